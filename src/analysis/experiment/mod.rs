@@ -1,0 +1,1 @@
+//! Setups that cross two or more settings, and what each setting does.

@@ -1,0 +1,1 @@
+//! The rules of `report check`, applied to one pair.

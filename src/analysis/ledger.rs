@@ -1,0 +1,1 @@
+//! Every run by date, with what changed from the one before.

@@ -1,0 +1,4 @@
+//! Vectors laid out in two dimensions.
+
+#[derive(Debug)]
+pub struct Map {}

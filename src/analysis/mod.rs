@@ -1,0 +1,17 @@
+//! What the runs mean. Every figure and verdict is made here, once; the rest only presents them.
+
+pub mod comparison;
+pub mod experiment;
+pub mod findings;
+pub mod gate;
+pub mod ledger;
+pub mod map;
+pub mod notes;
+pub mod ranking;
+pub mod settings;
+pub mod sources;
+pub mod study;
+pub mod walkthrough;
+
+pub use comparison::{Change, Comparison, Verdict};
+pub use study::{Mean, ScoredRun, Scores, Setup, Study, Suite, SuiteMetric, SuiteQuestion};

@@ -1,0 +1,1 @@
+//! Ranking metrics, as trec_eval defines them.

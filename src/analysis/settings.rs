@@ -1,0 +1,42 @@
+//! What differs between runs' configs.
+
+use indexmap::IndexSet;
+
+use crate::model::Run;
+
+/// One config key, with each run's value.
+#[derive(Debug)]
+pub struct Setting<'a> {
+    pub key: &'a str,
+    pub values: Vec<Option<&'a str>>,
+}
+
+impl Setting<'_> {
+    pub fn differs(&self) -> bool {
+        self.values.iter().any(|value| *value != self.values[0])
+    }
+}
+
+/// Whether a config key only seeds a random generator, and so does not make another setup.
+pub fn is_seed(key: &str) -> bool {
+    let words = crate::model::metric::words(key);
+    words.last().is_some_and(|word| word == "seed" || word == "seeds")
+        || words.ends_with(&["random".into(), "state".into()])
+}
+
+/// Every key that any of the runs saved, seeds aside.
+pub fn all<'a>(runs: &[&'a Run]) -> Vec<Setting<'a>> {
+    let keys: IndexSet<&str> =
+        runs.iter().flat_map(|run| run.config.keys()).map(String::as_str).collect();
+    keys.into_iter()
+        .filter(|key| !is_seed(key))
+        .map(|key| Setting {
+            key,
+            values: runs.iter().map(|run| run.config.get(key).map(String::as_str)).collect(),
+        })
+        .collect()
+}
+
+pub fn differing<'a>(runs: &[&'a Run]) -> Vec<Setting<'a>> {
+    all(runs).into_iter().filter(Setting::differs).collect()
+}

@@ -1,0 +1,48 @@
+//! Which sources filled an attempt's slots, and how that differs between two attempts.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use crate::model::{Attempt, Text};
+
+/// How many slots each source took, by first rank.
+pub type Slots<'a> = IndexMap<&'a Text, usize, FixedState>;
+
+pub fn slots(attempt: &Attempt) -> Slots<'_> {
+    let mut slots = Slots::with_capacity_and_hasher(attempt.chunks.len(), FixedState::default());
+    for source in attempt.sources() {
+        *slots.entry(source).or_default() += 1;
+    }
+    for found in attempt.found.iter().flatten() {
+        slots.entry(&found.source).or_insert(1);
+    }
+    slots
+}
+
+/// The sources that one attempt has and another lacks, expected ones first.
+#[derive(Debug, Default)]
+pub struct Exchange<'a> {
+    pub gained: Vec<&'a Text>,
+    pub lost: Vec<&'a Text>,
+}
+
+/// Lists only what is certain: a source is gained when the other side is known not to have had it.
+pub fn exchange<'a>(before: &'a Attempt, after: &'a Attempt) -> Exchange<'a> {
+    if before.error.is_some() || after.error.is_some() {
+        return Exchange::default();
+    }
+    let (had, has) = (slots(before), slots(after));
+    let only = |own: &Slots<'a>, others: &Slots, other: &Attempt| {
+        let known_absent = |source: &str| {
+            other.ranked || (other.found.is_some() && other.question.expects(source))
+        };
+        let mut sources: Vec<&Text> = own
+            .keys()
+            .copied()
+            .filter(|source| !others.contains_key(source) && known_absent(source))
+            .collect();
+        sources.sort_by_cached_key(|source| !after.question.expects(source));
+        sources
+    };
+    Exchange { gained: only(&has, &had, before), lost: only(&had, &has, after) }
+}

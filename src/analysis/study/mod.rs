@@ -1,0 +1,144 @@
+//! Runs sorted into suites and setups, with their scores lined up question by question.
+//!
+//! Within a [`Suite`], runs, setups, questions, groups and metrics are named by their index.
+
+use crate::analysis::Comparison;
+use crate::config::Config;
+use crate::model::{
+    Attempt, Companions, Inputs, Metric, Problems, Question, Run, Text, Value, Warning,
+};
+use crate::text::number::Format;
+
+/// Everything that pages, `compare` and `check` present.
+#[derive(Debug, Default)]
+pub struct Study {
+    /// Oldest first. Empty when only vectors or traces were found.
+    pub suites: Vec<Suite>,
+    pub companions: Companions,
+    /// From reading and from analysis.
+    pub warnings: Vec<Warning>,
+}
+
+impl Study {
+    pub fn new(inputs: Inputs, _config: &Config) -> Result<Self, Problems> {
+        Ok(Self { suites: Vec::new(), companions: inputs.companions, warnings: inputs.warnings })
+    }
+}
+
+/// Runs that share their questions, and so can be compared.
+#[derive(Debug, Default)]
+pub struct Suite {
+    /// Unique in the study.
+    pub name: String,
+    /// Oldest first, then by name.
+    pub runs: Vec<ScoredRun>,
+    /// By their oldest run. Names are unique in the study.
+    pub setups: Vec<Setup>,
+    /// Every question that any run was asked. Empty when the runs saved totals only.
+    pub questions: Vec<SuiteQuestion>,
+    pub groups: Vec<Text>,
+    /// The headline first, then the other quality metrics, then latency, tokens and cost. May be empty.
+    pub metrics: Vec<SuiteMetric>,
+    pub baseline: usize,
+    /// Why it is the baseline, to follow "because": "it is the oldest setup with repeats".
+    pub baseline_reason: String,
+    /// Each candidate against its baseline on each metric that either scored, by metric and then candidate.
+    pub comparisons: Vec<Comparison>,
+    /// What a reader should know about how the runs were grouped and paired. One sentence each.
+    pub notices: Vec<String>,
+    /// What to call a source, in the singular.
+    pub source_word: String,
+}
+
+impl Suite {
+    pub fn comparison(&self, candidate: usize, metric: usize) -> Option<&Comparison> {
+        self.comparisons.iter().find(|own| own.candidate == candidate && own.metric == metric)
+    }
+
+    pub fn quality_metrics(&self) -> impl Iterator<Item = (usize, &SuiteMetric)> {
+        self.metrics.iter().enumerate().filter(|(_, own)| own.metric.is_quality())
+    }
+
+    /// The baseline, then the candidates.
+    pub fn setups_in_order(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.baseline)
+            .chain((0..self.setups.len()).filter(|&setup| setup != self.baseline))
+    }
+
+    /// The runs of [`Self::setups_in_order`], repeats together.
+    pub fn runs_in_order(&self) -> impl Iterator<Item = usize> {
+        self.setups_in_order().flat_map(|setup| self.setups[setup].runs.iter().copied())
+    }
+}
+
+#[derive(Debug)]
+pub struct SuiteQuestion {
+    /// Unique in the suite and the same when runs are added: its id, else its text.
+    pub key: Text,
+    /// What to show for it: its text, else its id, else its row.
+    pub title: Text,
+    pub group: Option<usize>,
+    /// As the oldest run that has it saved it.
+    pub question: Question,
+}
+
+#[derive(Debug)]
+pub struct SuiteMetric {
+    pub metric: Metric,
+    pub format: Format,
+    /// The lowest and highest score: 0 to 1, or 1 to 5, where the values fit; else those seen.
+    pub scale: [f64; 2],
+}
+
+#[derive(Debug)]
+pub struct ScoredRun {
+    /// With any ranking metrics that we computed added to its attempts.
+    pub run: Run,
+    pub setup: usize,
+    /// For each question, its attempts as indexes into `run.attempts`.
+    pub attempts_of: Vec<Vec<usize>>,
+    /// For each metric.
+    pub scores: Vec<Scores>,
+}
+
+impl ScoredRun {
+    pub fn attempts(&self, question: usize) -> impl Iterator<Item = &Attempt> {
+        self.attempts_of[question].iter().map(|&attempt| &self.run.attempts[attempt])
+    }
+
+    pub fn attempt(&self, question: usize) -> Option<&Attempt> {
+        self.attempts(question).next()
+    }
+}
+
+/// A run together with its unchanged repeats.
+#[derive(Debug)]
+pub struct Setup {
+    pub name: String,
+    pub runs: Vec<usize>,
+    /// For each metric, with the repeats averaged per question.
+    pub scores: Vec<Scores>,
+    /// For each metric, the lowest and highest mean of the repeats. None without repeats.
+    pub bands: Vec<Option<[f64; 2]>>,
+}
+
+/// One metric in one run or setup.
+#[derive(Debug, Default)]
+pub struct Scores {
+    /// For each question, with attempts averaged. A question that was not asked is unscored.
+    pub values: Vec<Value>,
+    pub mean: Mean,
+    /// For each group.
+    pub groups: Vec<Mean>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mean {
+    pub value: Option<f64>,
+    /// The questions in the mean. 0 where a file of totals does not say.
+    pub scored: usize,
+    /// The questions on which the system or the judge failed.
+    pub failed: usize,
+    /// The questions that were asked.
+    pub total: usize,
+}

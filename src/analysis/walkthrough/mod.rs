@@ -1,0 +1,1 @@
+//! One question, step by step.

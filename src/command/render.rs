@@ -1,0 +1,56 @@
+//! `report render`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::{Console, input};
+use crate::analysis::notes;
+use crate::config::Config;
+use crate::model::Problems;
+use crate::page::Context;
+use crate::site;
+use crate::text::words::{counted, one_line};
+
+/// Write the site
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  report render
+  report render evals/ -o site --baseline main
+  report render before.csv after.csv --metric faithfulness")]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+    /// The folder to write to [default: output]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Leave out the embedding map
+    #[arg(long)]
+    no_map: bool,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
+    let mut config = args.input.config()?;
+    config.output = args.output.or(config.output);
+    config.map.skip |= args.no_map;
+    let runs = render(&config, console)?;
+    let front = config.output().join("index.html");
+    console.result(&format!(
+        "Rendered {}. Open {}\n",
+        counted(runs, "run"),
+        one_line(&front.to_string_lossy())
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Reads the input and writes the site. Returns how many runs it shows.
+pub fn render(config: &Config, console: &Console) -> Result<usize, Problems> {
+    let study = input::study(config, console)?;
+    let notes = notes::fill(&study, config)?;
+    let stylesheet = site::stylesheet(config)?;
+    let map = super::map::prepare(&study, config, console)?;
+    let context = Context::new(&study, config, &notes, map.as_ref());
+    for warning in site::write(&site::files(&context, stylesheet), &context)? {
+        console.warn(&warning.to_string());
+    }
+    Ok(study.suites.iter().map(|suite| suite.runs.len()).sum())
+}

@@ -1,0 +1,8 @@
+//! `[columns]`: which column of a home-made file holds what.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Columns {}

@@ -1,0 +1,8 @@
+//! `[walkthrough]`: which questions are followed step by step.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Walkthrough {}

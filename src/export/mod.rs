@@ -1,0 +1,3 @@
+//! Results for terminals, pull requests, spreadsheets and programs.
+
+pub mod summary;

@@ -1,0 +1,146 @@
+//! A question, and one run's answer to it.
+
+use std::sync::Arc;
+
+use super::{Claim, MetricKey, Score, Text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    /// Only a real id: never a row number or one that is new in every run.
+    pub id: Option<Text>,
+    pub text: Option<Text>,
+    pub group: Option<Text>,
+    pub note: Option<Text>,
+    pub reference: Option<Text>,
+    /// The sources that were judged for this question, relevant or not.
+    pub judgments: Arc<[Judgment]>,
+    /// Any one expected source is enough, rather than all of them.
+    pub any_source: bool,
+    /// Whether the right response is to decline.
+    pub should_refuse: Option<bool>,
+}
+
+impl Question {
+    pub fn expected(&self) -> impl Iterator<Item = &Text> {
+        self.judgments.iter().filter(|judgment| judgment.relevant).map(|judgment| &judgment.source)
+    }
+
+    pub fn expects(&self, source: &str) -> bool {
+        self.expected().any(|expected| **expected == *source)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Judgment {
+    pub source: Text,
+    /// The gain in nDCG. A plain expected source has grade 1.
+    pub grade: f64,
+    /// Whether the grade reaches the relevance level.
+    pub relevant: bool,
+}
+
+impl Judgment {
+    pub fn expected(source: Text) -> Self {
+        Self { source, grade: 1.0, relevant: true }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attempt {
+    pub question: Question,
+    pub answer: Option<Text>,
+    /// Why the system under test gave no result.
+    pub error: Option<Text>,
+    /// Best first: a chunk's rank is its position, from 1.
+    pub chunks: Vec<Chunk>,
+    /// The run saved its whole ranking, so no chunks means that nothing was retrieved.
+    pub ranked: bool,
+    /// The expected sources that were retrieved, from harnesses that save these instead of a ranking.
+    pub found: Option<Vec<Found>>,
+    /// The pool that the chunks were picked from, in the order that it was walked.
+    pub candidates: Vec<Candidate>,
+    /// Whether the system declined or abstained.
+    pub refused: Option<bool>,
+    /// The best search score, from harnesses that save it without the chunks.
+    pub top_score: Option<f64>,
+    pub scores: Vec<Score>,
+}
+
+impl Attempt {
+    pub fn score(&self, key: &MetricKey) -> Option<&Score> {
+        self.scores.iter().find(|score| score.key == *key)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = &Claim> {
+        self.scores
+            .iter()
+            .filter_map(|score| score.evidence.as_deref())
+            .flat_map(|evidence| &evidence.claims)
+    }
+
+    /// The source of each chunk, in rank order, with repeats.
+    pub fn sources(&self) -> impl Iterator<Item = &Text> {
+        self.chunks.iter().map(|chunk| &chunk.source)
+    }
+
+    /// Whether `source` was retrieved, if the run saved enough to tell.
+    pub fn retrieved(&self, source: &str) -> Option<bool> {
+        match &self.found {
+            Some(found) => Some(found.iter().any(|found| *found.source == *source)),
+            None => self.ranked.then(|| self.sources().any(|own| **own == *source)),
+        }
+    }
+
+    /// The expected sources that are known not to have been retrieved, and were needed.
+    pub fn missing(&self) -> Vec<&Text> {
+        let expected = || self.question.expected();
+        let satisfied = self.question.any_source
+            && expected().any(|source| self.retrieved(source) == Some(true));
+        if satisfied || self.error.is_some() {
+            return Vec::new();
+        }
+        expected().filter(|source| self.retrieved(source) == Some(false)).collect()
+    }
+
+    /// Whether it declined when it should have answered, or the reverse.
+    pub fn refused_wrongly(&self) -> bool {
+        matches!((self.refused, self.question.should_refuse), (Some(did), Some(should)) if did != should)
+    }
+}
+
+/// One retrieved piece of a source.
+#[derive(Clone, Debug, Default)]
+pub struct Chunk {
+    /// Where the file names none, the reader makes one from the text.
+    pub source: Text,
+    pub id: Option<Text>,
+    pub text: Option<Text>,
+    pub closeness: Option<Closeness>,
+    pub rerank_score: Option<f64>,
+}
+
+/// What the search made of a chunk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Closeness {
+    /// Higher is closer.
+    Score(f64),
+    /// Lower is closer.
+    Distance(f64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Found {
+    pub source: Text,
+    pub rank: Option<usize>,
+}
+
+/// A member of the pool that a re-ranker or a cap chose from.
+#[derive(Clone, Debug, Default)]
+pub struct Candidate {
+    pub source: Text,
+    pub id: Option<Text>,
+    /// Its position in the search results, from 1.
+    pub search_rank: usize,
+    pub score: Option<f64>,
+    pub kept: bool,
+}

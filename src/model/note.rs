@@ -1,0 +1,4 @@
+//! A Markdown file that is marked for publishing.
+
+#[derive(Clone, Debug, Default)]
+pub struct Note {}

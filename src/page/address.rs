@@ -1,0 +1,160 @@
+//! Every address in the site. They come from names and ids, so that links survive new runs.
+
+use crate::analysis::Study;
+use crate::text::slug::slug;
+
+/// A path from the site's root, perhaps with an anchor.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Address(String);
+
+impl Address {
+    /// For a path that has no users' text in it, such as `map.csv`.
+    pub fn fixed(path: &str) -> Self {
+        Self(path.to_owned())
+    }
+
+    pub fn front() -> Self {
+        Self::fixed("index.html")
+    }
+
+    /// How to read the site, with the anchors `verdicts` and `noise`.
+    pub fn guide() -> Self {
+        Self::fixed("guide.html")
+    }
+
+    pub fn runs() -> Self {
+        Self::fixed("runs.html")
+    }
+
+    pub fn map() -> Self {
+        Self::fixed("map.html")
+    }
+
+    /// The first walkthrough.
+    pub fn walkthrough() -> Self {
+        Self::fixed("walkthrough.html")
+    }
+
+    pub fn walkthrough_of(name: &str) -> Self {
+        Self(format!("walkthrough/{}.html", slug(name)))
+    }
+
+    pub fn ledger() -> Self {
+        Self::fixed("ledger.html")
+    }
+
+    pub fn notes() -> Self {
+        Self::fixed("notes.html")
+    }
+
+    pub fn note(name: &str) -> Self {
+        Self(format!("notes/{}.html", slug(name)))
+    }
+
+    pub fn run(name: &str) -> Self {
+        Self(format!("runs/{}.html", slug(name)))
+    }
+
+    pub fn changes(setup: &str) -> Self {
+        Self(format!("changes/{}.html", slug(setup)))
+    }
+
+    /// Page `index`, from 0, of a long list. The first keeps the plain address.
+    pub fn page(&self, index: usize) -> Self {
+        if index == 0 { self.clone() } else { self.beside(&format!("{}.html", index + 1)) }
+    }
+
+    /// A file that belongs to this page: `runs/a.html` and `search.js` give `runs/a--search.js`.
+    pub fn beside(&self, name: &str) -> Self {
+        Self(format!("{}--{name}", self.path().trim_end_matches(".html")))
+    }
+
+    pub fn at(&self, anchor: &str) -> Self {
+        Self(format!("{}#{anchor}", self.path()))
+    }
+
+    pub fn path(&self) -> &str {
+        self.0.split('#').next().unwrap_or_default()
+    }
+
+    /// The relative link from this page to `target`.
+    pub fn link(&self, target: &Self) -> String {
+        let (mut from, mut to) = (self.path(), target.0.as_str());
+        while let (Some((own, own_rest)), Some((other, other_rest))) =
+            (from.split_once('/'), to.split_once('/'))
+        {
+            if own != other {
+                break;
+            }
+            (from, to) = (own_rest, other_rest);
+        }
+        "../".repeat(from.matches('/').count()) + to
+    }
+}
+
+/// The addresses that depend on the suite, by the indexes that [`Study`] uses.
+pub struct Addresses<'a> {
+    study: &'a Study,
+}
+
+impl<'a> Addresses<'a> {
+    pub fn new(study: &'a Study) -> Self {
+        Self { study }
+    }
+
+    pub fn comparison(&self, suite: usize) -> Address {
+        if self.study.suites.len() == 1 {
+            Address::front()
+        } else {
+            Address(format!("{}index.html", self.own_folder(suite)))
+        }
+    }
+
+    pub fn grid(&self, suite: usize) -> Address {
+        self.in_suite(suite, "grid.html")
+    }
+
+    pub fn experiment(&self, suite: usize) -> Address {
+        self.in_suite(suite, "experiment.html")
+    }
+
+    pub fn question(&self, suite: usize, question: usize) -> Address {
+        self.in_suite(
+            suite,
+            &format!("questions/{}.html", slug(&self.study.suites[suite].questions[question].key)),
+        )
+    }
+
+    /// One run's answer to a question, on that run's pages. The run must have been asked it.
+    pub fn attempt(&self, suite: usize, run: usize, question: usize) -> Address {
+        let suite = &self.study.suites[suite];
+        Address::run(&suite.runs[run].run.name)
+            .at(&format!("q-{}", slug(&suite.questions[question].key)))
+    }
+
+    /// The oldest suite keeps the root, so that its links survive the arrival of another.
+    fn in_suite(&self, suite: usize, path: &str) -> Address {
+        Address(if suite == 0 { path.to_owned() } else { self.own_folder(suite) + path })
+    }
+
+    fn own_folder(&self, suite: usize) -> String {
+        format!("suites/{}/", slug(&self.study.suites[suite].name))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn links_are_relative() {
+        let run = Address::run("a");
+        assert_eq!(run.link(&Address::front()), "../index.html");
+        assert_eq!(run.link(&Address::run("b").page(1).at("q-1")), "b--2.html#q-1");
+        assert_eq!(Address::front().link(&run), "runs/a.html");
+        assert_eq!(
+            Address::fixed("suites/x/questions/q.html").link(&Address::fixed("suites/y/grid.html")),
+            "../../y/grid.html"
+        );
+    }
+}

@@ -1,0 +1,7 @@
+//! The embedding map.
+
+use super::{Context, File};
+
+pub fn files<'a>(_context: &'a Context<'a>) -> Vec<File<'a>> {
+    Vec::new()
+}

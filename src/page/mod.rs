@@ -1,0 +1,51 @@
+//! One typed view for each template. A page module lists its files, each of which is made on demand.
+
+pub mod address;
+pub mod experiment;
+pub mod file;
+pub mod findings;
+pub mod ledger;
+pub mod map;
+pub mod notes;
+pub mod shell;
+pub mod walkthrough;
+
+pub use address::{Address, Addresses};
+pub use file::File;
+pub use shell::{Heading, Tab};
+
+use crate::analysis::Study;
+use crate::analysis::map::Map;
+use crate::analysis::notes::Notes;
+use crate::config::Config;
+
+/// What every page may draw on.
+pub struct Context<'a> {
+    pub study: &'a Study,
+    pub config: &'a Config,
+    pub notes: &'a Notes,
+    pub map: Option<&'a Map>,
+    pub addresses: Addresses<'a>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        study: &'a Study,
+        config: &'a Config,
+        notes: &'a Notes,
+        map: Option<&'a Map>,
+    ) -> Self {
+        Self { study, config, notes, map, addresses: Addresses::new(study) }
+    }
+}
+
+/// Every page and the files that pages load.
+pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
+    let mut files = Vec::new();
+    files.extend(map::files(context));
+    files.extend(walkthrough::files(context));
+    files.extend(experiment::files(context));
+    files.extend(ledger::files(context));
+    files.extend(notes::files(context));
+    files
+}

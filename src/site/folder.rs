@@ -1,0 +1,194 @@
+//! The output folder, which may hold the user's own files too.
+//!
+//! Only files in the manifest are replaced or removed. New files are listed before they are written,
+//! so a render that is killed leaves nothing that the next one does not know to be ours.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::manifest::{self, Manifest};
+use crate::config::MANIFEST;
+use crate::model::{Origin, Problem, Problems, Warning};
+use crate::page::file::SIGNATURE;
+
+/// Stops GitHub Pages from running Jekyll. It is never replaced, so it serves as the lock as well.
+const NO_JEKYLL: &str = ".nojekyll";
+const MOST_CLASHES_SHOWN: usize = 10;
+
+pub struct Folder {
+    root: PathBuf,
+    /// What earlier renders wrote.
+    ours: BTreeSet<String>,
+    /// Makes a second render wait for this one.
+    _lock: fs::File,
+}
+
+impl Folder {
+    /// Makes sure that `paths` are free or ours, and lists them in the manifest.
+    pub fn claim(root: &Path, paths: &[&str]) -> Result<(Self, Vec<Warning>), Problems> {
+        fs::create_dir_all(root).map_err(failed(root))?;
+        let mut folder = Self {
+            _lock: lock(&root.join(NO_JEKYLL))?,
+            root: root.to_owned(),
+            ours: BTreeSet::new(),
+        };
+        let warnings = folder.read_manifest(paths)?;
+
+        let folders: BTreeSet<&str> = paths.iter().flat_map(|path| parents(path)).collect();
+        let kind =
+            |path: &str| root.join(path).symlink_metadata().ok().map(|found| found.file_type());
+        let blocked_folders =
+            folders.iter().filter(|path| kind(path).is_some_and(|kind| !kind.is_dir()));
+        let blocked_files = paths.iter().filter(|path| {
+            kind(path).is_some_and(|kind| kind.is_dir() || !folder.ours.contains(**path))
+        });
+        let clashes: Vec<Problem> = blocked_folders
+            .chain(blocked_files)
+            .take(MOST_CLASHES_SHOWN)
+            .map(|path| in_the_way(&root.join(path)))
+            .collect();
+        if !clashes.is_empty() {
+            return Err(Problems(clashes));
+        }
+
+        folder
+            .write_manifest(folder.ours.iter().map(String::as_str).chain(paths.iter().copied()))?;
+        for path in folders {
+            let path = root.join(path);
+            fs::create_dir_all(&path).map_err(failed(&path))?;
+        }
+        Ok((folder, warnings))
+    }
+
+    pub fn write(&self, path: &str, content: &[u8]) -> Result<(), Problem> {
+        let file = self.root.join(path);
+        if self.ours.contains(path) {
+            remove(&file)?;
+        }
+        create(&file, content)
+    }
+
+    /// Removes what earlier renders wrote and this one did not.
+    pub fn finish(self, paths: &[&str]) -> Result<(), Problem> {
+        let kept: BTreeSet<&str> = paths.iter().copied().collect();
+        let mut emptied = BTreeSet::new();
+        for stale in self
+            .ours
+            .iter()
+            .filter(|path| !kept.contains(path.as_str()) && self.is_plain_file(path))
+        {
+            remove(&self.root.join(stale))?;
+            emptied.extend(parents(stale));
+        }
+        for folder in emptied.iter().rev() {
+            // Fails, as it should, while the folder holds anything.
+            let _ = fs::remove_dir(self.root.join(folder));
+        }
+        self.write_manifest(kept.into_iter())
+    }
+
+    /// After an edit by hand the list proves nothing, so only files that bear our signature count as ours.
+    fn read_manifest(&mut self, paths: &[&str]) -> Result<Vec<Warning>, Problem> {
+        let file = self.root.join(MANIFEST);
+        let manifest = match fs::read(&file) {
+            Ok(bytes) => Manifest::parse(&String::from_utf8_lossy(&bytes)),
+            Err(error) if error.kind() == ErrorKind::NotFound => Manifest::default(),
+            Err(error) => return Err(failed(&file)(error)),
+        };
+        if !manifest.edited {
+            self.ours = manifest.paths;
+            return Ok(Vec::new());
+        }
+        let named = manifest.paths.into_iter().chain(paths.iter().map(|path| (*path).to_owned()));
+        self.ours = named
+            .filter(|path| self.is_plain_file(path) && is_signed(&self.root.join(path)))
+            .collect();
+        Ok(vec![Warning::new(format!(
+            "{MANIFEST} was changed by something else; only files that `report` plainly wrote were replaced or removed."
+        ))])
+    }
+
+    fn write_manifest<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<(), Problem> {
+        let (file, draft) = (self.root.join(MANIFEST), self.root.join(format!("{MANIFEST}.new")));
+        remove(&draft)?;
+        create(&draft, manifest::written(paths).as_bytes())?;
+        fs::rename(&draft, &file).map_err(failed(&file))
+    }
+
+    /// Whether `path` is a file, reached through no link.
+    fn is_plain_file(&self, path: &str) -> bool {
+        let found = |path: &str| self.root.join(path).symlink_metadata();
+        parents(path).all(|parent| found(parent).is_ok_and(|found| found.is_dir()))
+            && found(path).is_ok_and(|found| found.is_file())
+    }
+}
+
+fn parents(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+fn lock(file: &Path) -> Result<fs::File, Problem> {
+    if file.is_symlink() {
+        return Err(in_the_way(file));
+    }
+    let opened = fs::File::options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(file)
+        .map_err(failed(file))?;
+    match opened.lock() {
+        Err(error) if error.kind() != ErrorKind::Unsupported => Err(failed(file)(error)),
+        _ => Ok(opened),
+    }
+}
+
+fn is_signed(file: &Path) -> bool {
+    let mut start = Vec::new();
+    let read = fs::File::open(file).and_then(|opened| opened.take(160).read_to_end(&mut start));
+    read.is_ok() && String::from_utf8_lossy(&start).contains(SIGNATURE)
+}
+
+/// Never writes through a link or over a file.
+fn create(file: &Path, content: &[u8]) -> Result<(), Problem> {
+    fs::File::create_new(file)
+        .and_then(|mut created| created.write_all(content))
+        .map_err(failed(file))
+}
+
+fn remove(file: &Path) -> Result<(), Problem> {
+    match fs::remove_file(file) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(failed(file)(error)),
+        _ => Ok(()),
+    }
+}
+
+fn in_the_way(path: &Path) -> Problem {
+    about(
+        path,
+        Problem::new(
+            "is in the way, and `report` did not write it",
+            "Move it, or choose another folder with -o.",
+        ),
+    )
+}
+
+fn failed(path: &Path) -> impl Fn(io::Error) -> Problem {
+    move |error| {
+        let remedy = match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+                "Free some space and render again, which mends the site."
+            }
+            _ => {
+                "Make sure that the output is a folder you may write to, or choose another with -o."
+            }
+        };
+        about(path, Problem::new(format!("cannot be written: {error}"), remedy))
+    }
+}
+
+fn about(path: &Path, problem: Problem) -> Problem {
+    problem.in_file(&Origin { path: path.to_owned(), ..Origin::default() })
+}

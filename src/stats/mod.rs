@@ -1,0 +1,1 @@
+//! Paired tests, intervals and power. Numbers in, numbers out.

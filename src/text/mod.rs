@@ -1,0 +1,10 @@
+//! Turning numbers and users' text into what is shown.
+
+pub mod html;
+pub mod markdown;
+pub mod number;
+pub mod overlap;
+pub mod slug;
+pub mod words;
+
+pub use html::Html;

@@ -1,0 +1,136 @@
+//! Number formats. Every figure that a person reads goes through here.
+
+/// What stands for a missing figure.
+pub const DASH: &str = "–";
+
+/// `value` to `decimals` places, with thousands separators and a true minus sign.
+pub fn fixed(value: f64, decimals: usize) -> String {
+    if !value.is_finite() {
+        return DASH.to_owned();
+    }
+    // A mean such as 0.825 is stored just below itself; people expect it to round up.
+    let digits = format!("{:.decimals$}", value.abs() * (1.0 + 1e-14));
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let mut text = String::with_capacity(digits.len() + 4);
+    if value < 0.0 && digits.bytes().any(|digit| (b'1'..=b'9').contains(&digit)) {
+        text.push('−');
+    }
+    for (i, digit) in whole.char_indices() {
+        if i > 0 && (whole.len() - i) % 3 == 0 {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text + fraction
+}
+
+/// A change, with its sign. One that is not zero gets the decimals that it needs to show that.
+pub fn signed(value: f64, decimals: usize) -> String {
+    if value.abs() < 1e-9 {
+        return fixed(0.0, decimals);
+    }
+    let needed = (-(value.abs() * 2.0).log10()).ceil().max(0.0) as usize;
+    let sign = if value > 0.0 { "+" } else { "" };
+    format!("{sign}{}", fixed(value, decimals.max(needed)))
+}
+
+pub fn count(value: usize) -> String {
+    fixed(value as f64, 0)
+}
+
+/// A share from 0 to 1 as a whole percentage, which is 0% or 100% only when the share is.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if percent > 0.0 && percent < 0.5 => "<1%".to_owned(),
+        percent if (99.5..100.0).contains(&percent) => ">99%".to_owned(),
+        percent => format!("{}%", fixed(percent, 0)),
+    }
+}
+
+/// A number of unknown scale, to at most four decimals and without trailing zeros.
+pub fn plain(value: f64) -> String {
+    let decimals = if value.abs() >= 100.0 {
+        1
+    } else if value.abs() >= 0.1 {
+        3
+    } else {
+        4
+    };
+    let text = fixed(value, decimals);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn duration(milliseconds: f64) -> String {
+    match milliseconds.abs() {
+        size if size >= 999.5 => format!("{} s", fixed(milliseconds / 1000.0, 1)),
+        size if size >= 10.0 || size.fract() == 0.0 => format!("{} ms", fixed(milliseconds, 0)),
+        _ => format!("{} ms", fixed(milliseconds, 1)),
+    }
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 0.001 { "<0.001".to_owned() } else { fixed(p, if p < 0.1 { 3 } else { 2 }) }
+}
+
+/// How one metric's figures are written, so that they read alike everywhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Decimals(usize),
+    Duration,
+}
+
+impl Format {
+    pub fn value(self, value: f64) -> String {
+        match self {
+            Self::Decimals(decimals) => fixed(value, decimals),
+            Self::Duration => duration(value),
+        }
+    }
+
+    pub fn optional(self, value: Option<f64>) -> String {
+        value.map_or_else(|| DASH.to_owned(), |value| self.value(value))
+    }
+
+    pub fn change(self, change: f64) -> String {
+        match self {
+            Self::Decimals(decimals) => signed(change, decimals),
+            Self::Duration if change > 0.0 => format!("+{}", duration(change)),
+            Self::Duration => duration(change),
+        }
+    }
+
+    /// The size of a change, without its sign.
+    pub fn size(self, change: f64) -> String {
+        self.change(change.abs()).trim_start_matches('+').to_owned()
+    }
+
+    pub fn interval(self, [low, high]: [f64; 2]) -> String {
+        format!("{} to {}", self.change(low), self.change(high))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_are_rounded_and_grouped() {
+        assert_eq!(fixed(0.825, 2), "0.83");
+        assert_eq!(fixed(-1234567.891, 1), "−1,234,567.9");
+        assert_eq!(fixed(-0.001, 2), "0.00");
+        assert_eq!(fixed(f64::NAN, 2), DASH);
+        assert_eq!(plain(30.0), "30");
+        assert_eq!(plain(0.0), "0");
+        assert_eq!(plain(0.54869), "0.549");
+        assert_eq!(duration(4704.0), "4.7 s");
+        assert_eq!(percent(0.998), ">99%");
+    }
+
+    #[test]
+    fn a_real_change_never_reads_as_zero() {
+        assert_eq!(signed(0.025, 2), "+0.03");
+        assert_eq!(signed(-0.0033, 2), "−0.003");
+        assert_eq!(signed(0.0, 2), "0.00");
+        assert_eq!(signed(1e-17, 2), "0.00");
+    }
+}

@@ -1,0 +1,107 @@
+//! Small pieces of English.
+
+use std::borrow::Cow;
+
+use super::number;
+
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if noun.ends_with(['s', 'x']) || noun.ends_with("ch") => format!("{noun}es"),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// "1 question", "1,200 questions".
+pub fn counted(count: usize, noun: &str) -> String {
+    let noun = if count == 1 { noun.to_owned() } else { plural(noun) };
+    format!("{} {noun}", number::count(count))
+}
+
+/// "a, b and c"; past `most` items, "a, b and 7 more".
+pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> =
+        items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
+    match items.count() {
+        0 => {}
+        rest => shown.push(format!("{} more", number::count(rest))),
+    }
+    match shown.pop() {
+        Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// A label as it stands inside a sentence: "Context recall" is lowered, "MRR" and "nDCG@10" are not.
+pub fn in_sentence(label: &str) -> String {
+    let mut letters = label.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if second.is_lowercase() => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => label.to_owned(),
+    }
+}
+
+/// The first `most` characters, and how many were left over.
+pub fn cut(text: &str, most: usize) -> (&str, usize) {
+    if text.len() <= most {
+        return (text, 0);
+    }
+    let end = text.char_indices().nth(most).map_or(text.len(), |(end, _)| end);
+    (&text[..end], text[end..].chars().count())
+}
+
+/// At most `most` characters, ending in an ellipsis if any were dropped.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most {
+        return Cow::Borrowed(text);
+    }
+    match text.char_indices().nth(most) {
+        Some((end, _)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// Text that is safe as part of one terminal line: no line breaks, escapes or changes of direction.
+pub fn one_line(text: &str) -> String {
+    let unsafe_here = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    // GitHub's runner still obeys the old `##[command]` form anywhere in a line.
+    text.replace(unsafe_here, " ").replace("##[", "## [")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lists_and_counts_read_as_english() {
+        assert_eq!(counted(1, "query"), "1 query");
+        assert_eq!(counted(1200, "query"), "1,200 queries");
+        assert_eq!(list(["a"], 3), "a");
+        assert_eq!(list(["a", "b", "c"], 3), "a, b and c");
+        assert_eq!(list(["a", "b", "c", "d"], 2), "a, b and 2 more");
+        assert_eq!(in_sentence("Context recall"), "context recall");
+        assert_eq!(in_sentence("MRR"), "MRR");
+    }
+
+    #[test]
+    fn text_is_cut_between_characters() {
+        assert_eq!(cut("JAŸ-Z", 3), ("JAŸ", 2));
+        assert_eq!(shortened("JAŸ-Z", 5), "JAŸ-Z");
+        assert_eq!(shortened("JAŸ-Z", 3), "JAŸ…");
+    }
+
+    #[test]
+    fn a_terminal_line_keeps_no_control_characters() {
+        assert_eq!(one_line("a\n::error::b\u{1b}[2J"), "a ::error::b [2J");
+    }
+}

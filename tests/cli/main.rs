@@ -1,0 +1,21 @@
+//! The binary, run as a user would. One module for each feature.
+#![allow(dead_code)]
+
+mod check;
+mod compare;
+mod experiment;
+mod findings;
+mod harnesses;
+mod home_made;
+mod input;
+mod ledger;
+mod manners;
+mod map;
+mod notes;
+mod pages;
+mod project;
+mod publishing;
+mod site;
+mod tools;
+mod trec;
+mod walkthrough;
