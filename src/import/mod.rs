@@ -1,12 +1,129 @@
 //! Finds the files, and reads each into the model. Foreign names stop here.
 
+pub mod consistency;
+pub mod date;
+mod file;
+mod find;
+pub mod home_made;
+pub mod json;
+mod metric_list;
+mod names;
+pub mod native;
+pub mod note;
+pub mod passage;
+mod reading;
 pub mod scrub;
+pub mod settings;
+pub mod table;
+pub mod tools;
+pub mod trace;
+pub mod vectors;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+
+pub use file::{InputFile, unpack};
+use find::Entry;
+pub use metric_list::MetricList;
+pub use reading::Reading;
 
 use crate::config::Config;
-use crate::model::{Inputs, Problems};
+use crate::model::{Inputs, Problem, Problems, Warning};
+
+/// Reads a file if its content is in the reader's format, and otherwise gives `None`.
+type Reader = fn(&InputFile, &Config) -> Result<Option<Reading>, Problem>;
+
+/// The formats with the plainest marks come first, and the one that guesses comes last.
+const READERS: &[Reader] = &[
+    note::read,
+    trace::read,
+    consistency::read,
+    tools::read,
+    vectors::read,
+    native::read,
+    home_made::read,
+];
+
+const FORMATS: &str = "It reads its own run format (`report schema run`), promptfoo, Inspect, Ragas, \
+    DeepEval, TREC and BEIR files, and JSON or CSV with a question and scores in each row.";
 
 pub fn read(config: &Config) -> Result<Inputs, Problems> {
+    let (entries, mut problems) = find::files(config)?;
+    let outcomes: Vec<_> =
+        entries.par_iter().with_max_len(1).map(|entry| read_entry(entry, config)).collect();
+    let used: BTreeSet<PathBuf> =
+        outcomes.iter().flatten().flat_map(|reading| reading.used.iter().cloned()).collect();
+
     let mut inputs = Inputs::default();
+    for (entry, outcome) in entries.iter().zip(outcomes) {
+        match outcome {
+            _ if used.contains(&entry.real_path) => {}
+            Err(problem) => problems.push(problem),
+            Ok(Reading { skipped: Some(reason), .. }) if entry.named => {
+                let remedy = format!("Name a file or folder that `report` can use. {FORMATS}");
+                problems.push(Problem::new(reason, remedy).in_file(&entry.origin));
+            }
+            Ok(Reading { skipped: Some(reason), .. }) => {
+                inputs.companions.skipped.push(Warning::about(&entry.origin, reason));
+            }
+            Ok(reading) => reading.add_to(&mut inputs),
+        }
+    }
+
+    let nothing_to_show = inputs.runs.is_empty()
+        && inputs.companions.embeddings.is_empty()
+        && inputs.companions.traces.is_empty()
+        && inputs.companions.consistency.is_empty();
+    if nothing_to_show && problems.is_empty() {
+        return Err(no_runs(config, &inputs.companions.skipped).into());
+    }
+    if !problems.is_empty() && (nothing_to_show || !config.keep_going) {
+        return Err(Problems(problems));
+    }
+    inputs.companions.failures = problems;
+    names::settle(&mut inputs.runs);
     scrub::apply(&mut inputs, config);
     Ok(inputs)
+}
+
+fn read_entry(entry: &Entry, config: &Config) -> Result<Reading, Problem> {
+    read_file(&InputFile::open(entry.origin.clone(), entry.named)?, config)
+}
+
+fn read_file(file: &InputFile, config: &Config) -> Result<Reading, Problem> {
+    file.check()?;
+    for reader in READERS {
+        let outcome = reader(file, config).map_err(|problem| match problem.origin {
+            Some(_) => problem,
+            None => problem.in_file(&file.origin),
+        });
+        if let Some(reading) = outcome? {
+            return Ok(reading.completed(file, config));
+        }
+    }
+    Ok(Reading::skip(if file.is_binary() {
+        "is not text, nor a binary format that holds runs or vectors"
+    } else if file.sketch().is_null() {
+        "is not in a format that holds runs"
+    } else {
+        "is JSON, but holds no questions with results"
+    }))
+}
+
+fn no_runs(config: &Config, skipped: &[Warning]) -> Problem {
+    const LISTED: usize = 10;
+    let places: Vec<_> = config.paths.iter().map(|path| path.display().to_string()).collect();
+    let mut lines: Vec<String> =
+        skipped.iter().take(LISTED).map(|file| format!("Skipped {file}")).collect();
+    if skipped.len() > LISTED {
+        lines.push(format!("Skipped {} more.", skipped.len() - LISTED));
+    }
+    if !config.exclude.is_empty() {
+        lines.push(format!("Files that match {} were excluded.", config.exclude.join(" or ")));
+    }
+    lines.push(find::WHERE_TO_PUT_RUNS.to_owned());
+    lines.push(FORMATS.to_owned());
+    Problem::new(format!("no runs found in {}", places.join(", ")), lines.join("\n"))
 }

@@ -1,0 +1,176 @@
+//! The files under the paths that were given.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use walkdir::{DirEntry, WalkDir};
+
+use super::{file, names};
+use crate::config::{self, Config};
+use crate::model::{Origin, Problem};
+
+pub const WHERE_TO_PUT_RUNS: &str = "Put saved runs there, or name the files or folders that hold them. `report init` starts a project.";
+
+/// Folders of other people's code.
+const VENDORED: [&str; 4] = ["node_modules", "__pycache__", "site-packages", "__MACOSX"];
+/// Files that mark their folder as a build cache or a Python environment.
+const VENDORED_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub origin: Origin,
+    /// The same by whichever path or link the file was reached.
+    pub real_path: PathBuf,
+    /// The user named this file, not just a folder above it.
+    pub named: bool,
+}
+
+/// Each file once, in the order of the paths and then by name, and what could not be searched.
+pub fn files(config: &Config) -> Result<(Vec<Entry>, Vec<Problem>), Problem> {
+    let mut search = Search::new(config)?;
+    let mut problems = Vec::new();
+    for path in &config.paths {
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => search.walk(path, usize::MAX, &mut problems),
+            Ok(_) if search.excluded.is_match(path) => {}
+            Ok(_) if search.excluded.is_match(file::name(path)) => {}
+            Ok(_) => search.add(origin(path, file::name(path)), true),
+            Err(error) => {
+                let cause = match error.kind() {
+                    std::io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
+                    _ => error.to_string(),
+                };
+                let cause = format!("no runs found in {}: {cause}", path.display());
+                problems.push(Problem::new(cause, WHERE_TO_PUT_RUNS));
+            }
+        }
+    }
+    let mut entries = search.entries;
+    for clash in names::clashes(entries.iter().map(|entry| entry.origin.shown.clone())) {
+        let folders = names::telling_folders(clash.iter().map(|&i| &*entries[i].origin.path));
+        for (i, folder) in clash.into_iter().zip(folders).filter(|(_, folder)| !folder.is_empty()) {
+            entries[i].origin.shown = format!("{folder}/{}", entries[i].origin.shown);
+        }
+    }
+    Ok((entries, problems))
+}
+
+pub fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The folder that holds a file, which for a bare name is the working folder.
+pub fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn origin(path: &Path, shown: impl AsRef<Path>) -> Origin {
+    let parts: Vec<_> = shown.as_ref().iter().map(|part| part.to_string_lossy()).collect();
+    Origin { path: path.to_owned(), shown: parts.join("/") }
+}
+
+struct Search {
+    excluded: GlobSet,
+    /// Real paths of the settings, and of what earlier renders wrote.
+    ours: BTreeSet<PathBuf>,
+    positions: BTreeMap<PathBuf, usize>,
+    entries: Vec<Entry>,
+}
+
+impl Search {
+    fn new(config: &Config) -> Result<Self, Problem> {
+        let bad_glob = |error: globset::Error| {
+            Problem::new(
+                format!("cannot exclude files: {error}"),
+                "Write a glob such as 'drafts/**' or '*.tmp.json'.",
+            )
+        };
+        let mut globs = GlobSetBuilder::new();
+        for glob in &config.exclude {
+            let glob = glob.trim_start_matches("./").trim_end_matches('/');
+            globs.add(Glob::new(glob).map_err(bad_glob)?);
+        }
+        Ok(Self {
+            excluded: globs.build().map_err(bad_glob)?,
+            ours: config.file.iter().chain(&config.stylesheet).map(|own| real_path(own)).collect(),
+            positions: BTreeMap::new(),
+            entries: Vec::new(),
+        })
+    }
+
+    fn walk(&mut self, root: &Path, depth: usize, problems: &mut Vec<Problem>) {
+        real_path(root).ancestors().skip(1).for_each(|folder| self.note_manifest(folder));
+        let mut folders = BTreeSet::new();
+        let walker = WalkDir::new(root).follow_links(true).max_depth(depth).sort_by_file_name();
+        let mut walker = walker.into_iter();
+        while let Some(entry) = walker.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    problems.extend(self.unreadable(root, &error));
+                    continue;
+                }
+            };
+            let wanted = entry.depth() == 0 || self.wants(root, entry.path());
+            if entry.file_type().is_dir() {
+                let folder = real_path(entry.path());
+                if wanted && !is_vendored(&entry) && folders.insert(folder.clone()) {
+                    self.note_manifest(&folder);
+                } else {
+                    walker.skip_current_dir();
+                }
+            } else if wanted && entry.file_type().is_file() {
+                self.add(origin(entry.path(), entry.relative_path()), false);
+            }
+        }
+    }
+
+    fn wants(&self, root: &Path, path: &Path) -> bool {
+        let name = file::name(path);
+        let hidden = name.starts_with('.') || name.starts_with("~$");
+        let deepeval = name == ".deepeval" || name.starts_with(".latest");
+        let spellings =
+            [path.strip_prefix(".").unwrap_or(path), path.strip_prefix(root).unwrap_or(path)];
+        (!hidden || deepeval)
+            && name != config::FILE_NAME
+            && !self.excluded.is_match(name)
+            && !spellings.iter().any(|path| self.excluded.is_match(path))
+    }
+
+    /// A link that loops leads nowhere new, so it is no problem.
+    fn unreadable(&self, root: &Path, error: &walkdir::Error) -> Option<Problem> {
+        let path = error.path().unwrap_or(root);
+        let cause = error.io_error()?;
+        let loops = fs::read_link(path).is_ok() && cause.kind() != std::io::ErrorKind::NotFound;
+        let shown = path.strip_prefix(root).unwrap_or(path);
+        (!loops && (path == root || self.wants(root, path)))
+            .then(|| file::unreadable(cause).in_file(&origin(path, shown)))
+    }
+
+    /// The site may lie inside the input, and must not be read back.
+    fn note_manifest(&mut self, folder: &Path) {
+        let manifest = folder.join(config::MANIFEST);
+        if manifest.is_file() {
+            let listed = fs::read_to_string(manifest).unwrap_or_default();
+            self.ours.extend(listed.lines().map(|line| folder.join(line)));
+        }
+    }
+
+    fn add(&mut self, origin: Origin, named: bool) {
+        let real_path = real_path(&origin.path);
+        if let Some(&known) = self.positions.get(&real_path) {
+            self.entries[known].named |= named;
+        } else if named || !self.ours.contains(&real_path) {
+            self.positions.insert(real_path.clone(), self.entries.len());
+            self.entries.push(Entry { origin, real_path, named });
+        }
+    }
+}
+
+fn is_vendored(folder: &DirEntry) -> bool {
+    folder.depth() > 0
+        && (VENDORED.iter().any(|name| folder.file_name() == *name)
+            || VENDORED_MARKS.iter().any(|mark| folder.path().join(mark).exists()))
+}

@@ -1,0 +1,9 @@
+//! Results in a shape of the user's own, read by their column names.
+
+use super::{InputFile, Reading};
+use crate::config::Config;
+use crate::model::Problem;
+
+pub fn read(_file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
+    Ok(None)
+}

@@ -1,0 +1,178 @@
+//! JSON as Python and JavaScript really write it, with errors that give the line and the field.
+
+mod scalar;
+mod sketch;
+
+use jiter::serde::{Error, JiterDeserializer};
+use jiter::{JsonErrorType, LinePosition};
+use serde::Deserialize;
+use serde_json::Value;
+
+pub use scalar::{Name, Words};
+pub use sketch::{Sketch, tree};
+
+use crate::model::Problem;
+
+/// How deep lists and objects may nest.
+const NESTING_LIMIT: usize = 128;
+
+/// Whether the text starts as a JSON object or array does, after any `#` comment lines.
+pub fn opens(text: &str) -> bool {
+    content(text).starts_with(['{', '['])
+}
+
+/// Whether a value is an object with all of these keys.
+pub fn has(value: &Value, keys: &[&str]) -> bool {
+    keys.iter().all(|key| value.get(key).is_some())
+}
+
+/// One JSON value. Bare `NaN` and `Infinity` reach an `f64` as such, and any other type as a string.
+pub fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Problem> {
+    read(text).map_err(|error| explain::<T>(text, &error, 1))
+}
+
+pub struct Lines<T> {
+    pub rows: Vec<T>,
+    /// The number of the last line, if it ends in mid-value.
+    pub cut_off: Option<usize>,
+}
+
+/// JSON Lines, without blank lines and `#` comments.
+pub fn lines<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Lines<T>, Problem> {
+    let mut lines =
+        (1..).zip(text.lines()).filter(|(_, line)| !content(line).is_empty()).peekable();
+    let mut rows = Vec::new();
+    while let Some((number, line)) = lines.next() {
+        match read(line) {
+            Ok(row) => rows.push(row),
+            Err(error) if ends_early(&error) && lines.peek().is_none() => {
+                return Ok(Lines { rows, cut_off: Some(number) });
+            }
+            Err(error) => return Err(explain::<T>(line, &error, number)),
+        }
+    }
+    Ok(Lines { rows, cut_off: None })
+}
+
+/// The line, from 1, that holds a byte.
+pub fn line_at(text: &str, index: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..index]).count() + 1
+}
+
+/// Replaces each `\uD800` to `\uDFFF` that lacks its pair, as left by text cut in mid-emoji.
+pub fn mend_surrogates(text: &mut String) {
+    let bytes = text.as_bytes();
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix("\\u")?;
+        u16::from_str_radix(digits, 16).ok()
+    };
+    let is_escape =
+        |at: usize| bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
+    let mut lone = Vec::new();
+    let mut paired = None;
+    for at in memchr::memmem::find_iter(bytes, b"\\u") {
+        match unit(at) {
+            Some(0xD800..=0xDFFF) if paired == Some(at) || !is_escape(at) => {}
+            Some(0xD800..=0xDBFF) if matches!(unit(at + 6), Some(0xDC00..=0xDFFF)) => {
+                paired = Some(at + 6);
+            }
+            Some(0xD800..=0xDFFF) => lone.push(at),
+            _ => {}
+        }
+    }
+    for at in lone {
+        text.replace_range(at..at + 6, "\\ufffd");
+    }
+}
+
+/// The text from its first line that is neither blank nor a comment.
+fn content(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while rest.starts_with('#') {
+        rest = rest.split_once('\n').map_or("", |(_, rest)| rest).trim_start();
+    }
+    rest
+}
+
+fn deserializer(text: &str) -> JiterDeserializer<'_> {
+    JiterDeserializer::new(text.as_bytes()).with_allow_inf_nan().with_recursion_limit(NESTING_LIMIT)
+}
+
+fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
+    let mut source = deserializer(text);
+    let value = T::deserialize(&mut source)?;
+    source.finish().map(|()| value)
+}
+
+fn ends_early(error: &Error) -> bool {
+    use JsonErrorType::*;
+    matches!(error, Error::Syntax(error) if matches!(
+        error.error_type,
+        EofWhileParsingList | EofWhileParsingObject | EofWhileParsingString | EofWhileParsingValue
+    ))
+}
+
+/// Reads the text again to learn the field: tracking it would slow down every good file.
+fn explain<'a, T: Deserialize<'a>>(text: &'a str, error: &Error, first_line: usize) -> Problem {
+    const LONGEST_FIELD: usize = 120;
+    let position = LinePosition::find(text.as_bytes(), error.index().unwrap_or(0));
+    let mut place = format!("line {}", first_line + position.line - 1);
+    if position.column > 0 {
+        place += &format!(", column {}", position.column);
+    }
+    if let Err(tracked) = serde_path_to_error::deserialize::<_, T>(&mut deserializer(text)) {
+        let field = tracked.path().to_string();
+        let field = field.trim_end_matches(['.', '?']);
+        if !field.is_empty() && field.len() <= LONGEST_FIELD {
+            place += &format!(", {field}");
+        }
+    }
+    let problem = match error {
+        _ if ends_early(error) => Problem::new(
+            "the JSON is cut off",
+            "Save the run again: the job that wrote it may have been stopped.",
+        ),
+        Error::Syntax(error) if error.error_type == JsonErrorType::RecursionLimitExceeded => {
+            Problem::new(
+                format!("the JSON is nested more than {NESTING_LIMIT} deep, which is the limit"),
+                "Flatten it, or leave the file out with --exclude.",
+            )
+        }
+        Error::Syntax(error) => Problem::new(
+            format!("not valid JSON: {}", error.error_type),
+            "Mend the JSON there, or leave the file out with --exclude.",
+        ),
+        Error::Data { message, .. } | Error::Message(message) => wrong_value(message),
+        other => wrong_value(&other.to_string()),
+    };
+    problem.at(place)
+}
+
+/// Puts serde's message into JSON's words, and shortens any value that it quotes.
+fn wrong_value(message: &str) -> Problem {
+    const LONGEST_VALUE: usize = 60;
+    let mismatch = ["invalid type: ", "invalid value: "]
+        .iter()
+        .find_map(|opening| message.strip_prefix(opening)?.rsplit_once(", expected "));
+    let Some((found, wanted)) = mismatch else {
+        return Problem::new(message, "Mend that entry, or save the run again.");
+    };
+    let found = match found {
+        "sequence" => "a list".to_owned(),
+        "map" => "an object".to_owned(),
+        "unit value" => "null".to_owned(),
+        _ if found.chars().count() > LONGEST_VALUE => {
+            found.chars().take(LONGEST_VALUE).chain(['…']).collect()
+        }
+        _ => found.replace("floating point", "number"),
+    };
+    let wanted = match wanted {
+        "f64" | "f32" => "a number",
+        "usize" | "u64" | "u32" | "i64" | "i32" => "a whole number",
+        "a boolean" => "true or false",
+        "a sequence" => "a list",
+        _ if wanted == "a map" || wanted.starts_with("struct ") => "an object",
+        _ => wanted,
+    };
+    Problem::new(format!("expected {wanted}, but found {found}"), format!("Write {wanted} there."))
+}

@@ -1,0 +1,108 @@
+//! JSON as a tree: whole, or just enough of it to tell the format.
+
+use jiter::{Jiter, JiterError, NumberAny, NumberInt, Peek};
+use serde_json::{Map, Value};
+
+use super::{NESTING_LIMIT, content, explain, read};
+use crate::model::Problem;
+
+/// How much of a value is kept. The rest is checked, but not built.
+struct Extent {
+    depth: usize,
+    items: usize,
+    keys: usize,
+    letters: usize,
+}
+
+const SKETCH: Extent = Extent { depth: 8, items: 4, keys: 100, letters: 200 };
+const WHOLE: Extent =
+    Extent { depth: NESTING_LIMIT, items: usize::MAX, keys: usize::MAX, letters: usize::MAX };
+
+#[derive(Debug, Default)]
+pub struct Sketch {
+    /// The outline of the first value.
+    pub value: Value,
+    /// That value is one line among several.
+    pub lines: bool,
+}
+
+impl Sketch {
+    pub fn of(text: &str) -> Result<Self, Problem> {
+        let body = content(text);
+        let first_line = super::line_at(text, text.len() - body.len());
+        let mut source = Jiter::new(body.as_bytes()).with_allow_inf_nan();
+        let value = source.peek().and_then(|next| build(&mut source, next, &SKETCH, 0));
+        let value = value.map_err(|_| fault(body, first_line))?;
+        let (first, rest) = body.split_at(source.current_index());
+        let ends_its_line = rest.lines().next().is_none_or(|end| end.trim().is_empty());
+        let alone = rest.trim().is_empty() && !text.trim_start().starts_with('#');
+        if alone || (ends_its_line && !first.contains('\n')) {
+            Ok(Self { value, lines: !alone })
+        } else {
+            Err(fault(text, 1))
+        }
+    }
+}
+
+/// One JSON value, in which NaN and the infinities are null and huge integers are strings.
+pub fn tree(text: &str) -> Result<Value, Problem> {
+    let mut source = Jiter::new(text.as_bytes()).with_allow_inf_nan();
+    let value = source.peek().and_then(|next| build(&mut source, next, &WHOLE, 0));
+    value.and_then(|value| source.finish().map(|()| value)).map_err(|_| fault(text, 1))
+}
+
+fn fault(text: &str, first_line: usize) -> Problem {
+    match read::<Value>(text) {
+        Err(error) => explain::<Value>(text, &error, first_line),
+        Ok(_) => Problem::new("not valid JSON", "Save the file again."),
+    }
+}
+
+fn build(
+    source: &mut Jiter,
+    next: Peek,
+    extent: &Extent,
+    depth: usize,
+) -> Result<Value, JiterError> {
+    let room = |most: usize| if depth < extent.depth { most } else { 0 };
+    Ok(match next {
+        Peek::Null => source.known_null().map(|()| Value::Null)?,
+        Peek::True | Peek::False => source.known_bool(next)?.into(),
+        Peek::String => {
+            let text = source.known_str()?;
+            text[..text.floor_char_boundary(extent.letters)].into()
+        }
+        Peek::Array => {
+            let mut items = Vec::new();
+            let mut item = source.known_array()?;
+            while let Some(next) = item {
+                if items.len() < room(extent.items) {
+                    items.push(build(source, next, extent, depth + 1)?);
+                } else {
+                    source.known_skip(next)?;
+                }
+                item = source.array_step()?;
+            }
+            items.into()
+        }
+        Peek::Object => {
+            let mut members = Map::new();
+            let mut key = source.known_object()?.map(str::to_owned);
+            while let Some(name) = key {
+                let next = source.peek()?;
+                if members.len() < room(extent.keys) {
+                    members.insert(name, build(source, next, extent, depth + 1)?);
+                } else {
+                    source.known_skip(next)?;
+                }
+                key = source.next_key()?.map(str::to_owned);
+            }
+            members.into()
+        }
+        _ => match source.known_number(next)? {
+            NumberAny::Float(number) => number.into(),
+            NumberAny::Int(NumberInt::Int(number)) => number.into(),
+            NumberAny::Int(NumberInt::BigInt(number)) => number.to_string().into(),
+        },
+    })
+}

@@ -1,0 +1,58 @@
+//! The metrics of a run, gathered while its rows are read.
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use crate::model::{Direction, Metric, MetricKey, MetricKind, Score, Value};
+
+/// Spells each saved name once, and keeps the metrics in the order first met.
+#[derive(Debug, Default)]
+pub struct MetricList {
+    depth: Option<usize>,
+    keys: HashMap<String, MetricKey>,
+    metrics: IndexMap<MetricKey, Metric>,
+}
+
+impl MetricList {
+    /// For a run whose `recall@k` means this k.
+    pub fn with_depth(depth: Option<usize>) -> Self {
+        Self { depth, ..Self::default() }
+    }
+
+    /// The key of a metric of this kind, which is listed if it is new.
+    pub fn key(&mut self, saved: &str, kind: MetricKind) -> MetricKey {
+        if let Some(key) = self.keys.get(saved) {
+            return key.clone();
+        }
+        let key = MetricKey::with_depth(saved, self.depth);
+        self.metrics.entry(key.clone()).or_insert_with(|| match kind {
+            MetricKind::Quality => Metric::quality(key.clone()),
+            _ => Metric::resource(key.clone(), kind),
+        });
+        self.keys.insert(saved.to_owned(), key.clone());
+        key
+    }
+
+    pub fn quality(&mut self, saved: &str, value: Value) -> Score {
+        Score::new(self.key(saved, MetricKind::Quality), value)
+    }
+
+    /// Latency in milliseconds, tokens or cost, if it was saved.
+    pub fn resource(&mut self, name: &str, kind: MetricKind, amount: Option<f64>) -> Option<Score> {
+        amount.map(|amount| Score::new(self.key(name, kind), Value::of(amount)))
+    }
+
+    /// Takes the file's word for which way is good.
+    pub fn set_direction(&mut self, key: &MetricKey, direction: Direction) {
+        if let Some(metric) = self.metrics.get_mut(key) {
+            metric.direction = direction;
+        }
+    }
+
+    /// For [`crate::model::Run::metrics`]: quality first, then the resources.
+    pub fn into_metrics(self) -> Vec<Metric> {
+        let mut metrics: Vec<Metric> = self.metrics.into_values().collect();
+        metrics.sort_by_key(|metric| metric.kind);
+        metrics
+    }
+}

@@ -1,0 +1,95 @@
+//! One name for each run: clashes are settled by folder, then stem, then extension, then number.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::{file, find};
+use crate::model::Run;
+
+#[derive(Default)]
+struct Name {
+    folder: String,
+    own: String,
+}
+
+impl Name {
+    fn whole(&self) -> String {
+        [self.folder.as_str(), &self.own].join("/").trim_start_matches('/').to_owned()
+    }
+}
+
+pub fn settle(runs: &mut [Run]) {
+    let mut names: Vec<Name> =
+        runs.iter().map(|run| Name { own: run.name.clone(), ..Name::default() }).collect();
+    let path = |i: usize| runs[i].origin.path.as_path();
+    let mut runs_in: BTreeMap<&Path, usize> = BTreeMap::new();
+    (0..runs.len()).for_each(|i| *runs_in.entry(path(i)).or_default() += 1);
+
+    for clash in clashes(names.iter().map(Name::whole)) {
+        let folders = telling_folders(clash.iter().map(|&i| path(i)));
+        clash.iter().zip(folders).for_each(|(&i, folder)| names[i].folder = folder);
+    }
+    for part in [file::stem, file::name] {
+        for clash in clashes(names.iter().map(Name::whole)) {
+            if clash.iter().all(|&i| part(path(i)) == part(path(clash[0]))) {
+                continue;
+            }
+            for i in clash {
+                let saved = &runs[i].name;
+                names[i].own = match runs_in[path(i)] {
+                    1 => part(path(i)).to_owned(),
+                    _ => format!("{}/{saved}", part(path(i))),
+                };
+            }
+        }
+    }
+
+    let wanted: BTreeSet<String> = names.iter().map(Name::whole).collect();
+    let mut last_number: BTreeMap<String, usize> = BTreeMap::new();
+    for (run, name) in runs.iter_mut().zip(&names) {
+        let whole = name.whole();
+        let number = last_number.entry(whole.clone()).or_default();
+        run.name = loop {
+            *number += 1;
+            match format!("{whole} ({number})") {
+                _ if *number == 1 => break whole,
+                numbered if !wanted.contains(&numbered) => break numbered,
+                _ => {}
+            }
+        };
+    }
+}
+
+/// The positions of each name that occurs more than once.
+pub fn clashes(names: impl Iterator<Item = String>) -> Vec<Vec<usize>> {
+    let mut holders: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+    names.enumerate().for_each(|(i, name)| holders.entry(name).or_default().push(i));
+    holders.into_values().filter(|holders| holders.len() > 1).collect()
+}
+
+/// Each file's folder, without the leading and trailing parts that all of them share.
+pub fn telling_folders<'a>(files: impl Iterator<Item = &'a Path>) -> Vec<String> {
+    let parts = |file: &Path| -> Vec<String> {
+        let folder = find::real_path(find::folder_of(file));
+        folder.iter().map(|part| part.to_string_lossy().into_owned()).collect()
+    };
+    let folders: Vec<Vec<String>> = files.map(parts).collect();
+    let shortest = folders.iter().map(Vec::len).min().unwrap_or(0);
+    let agree = |part: &dyn Fn(&Vec<String>) -> &String| {
+        folders.iter().all(|folder| part(folder) == part(&folders[0]))
+    };
+    let leading = (0..shortest).take_while(|&i| agree(&|folder| &folder[i])).count();
+    let trailing = (1..=shortest - leading)
+        .take_while(|&i| agree(&|folder| &folder[folder.len() - i]))
+        .count();
+    let telling: Vec<&[String]> =
+        folders.iter().map(|folder| &folder[leading..folder.len() - trailing]).collect();
+    // As few parts as tell them apart: folders far from each other would give away whole paths.
+    let last = |count: usize| -> Vec<String> {
+        telling.iter().map(|parts| parts[parts.len().saturating_sub(count)..].join("/")).collect()
+    };
+    let distinct = BTreeSet::from_iter(&telling).len();
+    let deepest = telling.iter().map(|parts| parts.len()).max().unwrap_or(0);
+    let enough = (1..deepest).find(|&count| BTreeSet::from_iter(last(count)).len() == distinct);
+    last(enough.unwrap_or(deepest))
+}

@@ -1,0 +1,9 @@
+//! Markdown files that are marked for publishing.
+
+use super::{InputFile, Reading};
+use crate::config::Config;
+use crate::model::Problem;
+
+pub fn read(_file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
+    Ok(None)
+}

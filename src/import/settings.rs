@@ -1,0 +1,44 @@
+//! A run's saved settings as flat text, so that two runs' can be compared.
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+/// Nested keys are joined by dots, and a null is the same as no key.
+pub fn flatten(settings: &Value) -> IndexMap<String, String> {
+    let mut flat = IndexMap::new();
+    add(&mut flat, "", settings);
+    flat
+}
+
+/// Adds one setting, or all that are nested in it, under `key`.
+pub fn add(flat: &mut IndexMap<String, String>, key: &str, value: &Value) {
+    let within =
+        |inner: &str| if key.is_empty() { inner.to_owned() } else { format!("{key}.{inner}") };
+    let is_nested = |item: &Value| item.is_object() || item.is_array();
+    match value {
+        Value::Object(members) => {
+            members.iter().for_each(|(name, member)| add(flat, &within(name), member));
+        }
+        Value::Array(items) if items.iter().any(is_nested) => {
+            for (i, item) in items.iter().enumerate() {
+                add(flat, &within(&i.to_string()), item);
+            }
+        }
+        Value::Array(items) if !items.is_empty() => {
+            let items: Vec<String> = items.iter().filter_map(text).collect();
+            flat.insert(key.to_owned(), items.join(", "));
+        }
+        plain => flat.extend(text(plain).map(|text| (key.to_owned(), text))),
+    }
+}
+
+/// A string, boolean or number as text. `1.0` and `1` give the same.
+pub fn text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(flag) => Some(flag.to_string()),
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|n| (n + 0.0).to_string()),
+        Value::Number(number) => Some(number.to_string()),
+        _ => None,
+    }
+}

@@ -1,0 +1,9 @@
+//! One question followed through the whole pipeline.
+
+use super::{InputFile, Reading};
+use crate::config::Config;
+use crate::model::Problem;
+
+pub fn read(_file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
+    Ok(None)
+}
