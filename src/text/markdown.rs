@@ -3,6 +3,7 @@
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::Html;
+use super::excerpt::weight;
 use super::html::escape;
 
 /// Deeper quotes, lists and emphasis are flattened: each level costs far more markup than it took to type.
@@ -13,7 +14,17 @@ pub fn answer(text: &str) -> Html {
     if is_plain(text) {
         return Html::trusted(format!("<p>{}</p>", escape(text)));
     }
-    render(text, 3, Event::HardBreak)
+    let rendered = render(text, 3, Event::HardBreak);
+    // Ragged tables and reused links can swell a few lines into megabytes.
+    if rendered.len() > most_size(text) {
+        return Html::trusted(format!("<p class=\"saved\">{}</p>", escape(text)));
+    }
+    rendered
+}
+
+/// The most bytes that [`answer`] gives for `text`.
+pub fn most_size(text: &str) -> usize {
+    if is_plain(text) { weight(text) + 8 } else { 4 * weight(text) + 400 }
 }
 
 /// A note that a person wrote, whose `#` headings become the page's sections.
@@ -125,5 +136,7 @@ mod tests {
     #[test]
     fn deep_nesting_does_not_swell() {
         assert!(answer(&">".repeat(20_000)).len() < 1000);
+        let ragged = format!("{}\n{}\n{}", "|a".repeat(300), "|-".repeat(300), "b\n".repeat(300));
+        assert!(answer(&ragged).len() < 2 * ragged.len());
     }
 }

@@ -1,5 +1,6 @@
 //! Turning numbers and users' text into what is shown.
 
+pub mod excerpt;
 pub mod html;
 pub mod markdown;
 pub mod number;

@@ -15,6 +15,9 @@ const COMMON: [&str; 48] = [
     "was", "were", "what", "when", "which", "who", "will", "with",
 ];
 
+/// Past this many, marks stop helping the eye and only swell the page.
+pub const MOST_MARKS: usize = 40;
+
 /// The telling words of a text, in lower case.
 pub type Vocabulary = HashSet<String>;
 
@@ -62,6 +65,7 @@ pub fn marked(text: &str, mut is_shared: impl FnMut(&str) -> bool) -> Html {
             }
         }
     });
+    spans.truncate(MOST_MARKS);
     let mut markup = String::with_capacity(text.len() + 16 * spans.len());
     let mut written = 0;
     for span in spans {
