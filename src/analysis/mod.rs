@@ -2,10 +2,12 @@
 
 pub mod comparison;
 pub mod experiment;
+pub mod faults;
 pub mod findings;
 pub mod gate;
 pub mod ledger;
 pub mod map;
+pub mod movement;
 pub mod notes;
 pub mod ranking;
 pub mod settings;

@@ -1,6 +1,7 @@
 //! Plain series in, inline SVG out. Colours are CSS classes, so charts follow the page's theme.
 
 pub mod plot;
+pub mod strip;
 
 /// What a mark means, and so its colour.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,106 @@
+//! How single questions differ between runs.
+
+use super::comparison::{Pair, pairs};
+use super::{Comparison, Suite, Verdict};
+use crate::model::Attempt;
+
+/// Smaller differences are rounding.
+const TOLERANCE: f64 = 1e-9;
+
+fn spread(values: impl Iterator<Item = f64>) -> f64 {
+    let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+        (low.min(value), high.max(value))
+    });
+    if high - low > TOLERANCE { high - low } else { 0.0 }
+}
+
+/// The gap between the highest and lowest score that the runs gave a question.
+pub fn disagreement(suite: &Suite, runs: &[usize], question: usize, metric: usize) -> f64 {
+    spread(runs.iter().filter_map(|&run| suite.runs[run].scores[metric].values[question].scored()))
+}
+
+/// The questions that any run scored or failed on, each with its [`disagreement`], the widest first.
+pub fn by_disagreement(suite: &Suite, runs: &[usize], metric: usize) -> Vec<(usize, f64)> {
+    let value = |run: usize, question: usize| suite.runs[run].scores[metric].values[question];
+    let told = |question: &usize| {
+        runs.iter().any(|&run| {
+            value(run, *question).scored().is_some() || value(run, *question).is_failure()
+        })
+    };
+    let mut questions: Vec<(usize, f64)> = (0..suite.questions.len())
+        .filter(told)
+        .map(|question| (question, disagreement(suite, runs, question, metric)))
+        .collect();
+    questions.sort_by(|a, b| b.1.total_cmp(&a.1));
+    questions
+}
+
+fn attempts<'a>(
+    suite: &'a Suite,
+    runs: &[usize],
+    question: usize,
+) -> impl Iterator<Item = (usize, &'a Attempt)> {
+    runs.iter()
+        .flat_map(move |&run| suite.runs[run].attempts(question).map(move |attempt| (run, attempt)))
+}
+
+fn value(suite: &Suite, attempt: &Attempt, metric: usize) -> Option<f64> {
+    attempt.score(&suite.metrics.get(metric)?.metric.key)?.value.scored()
+}
+
+/// Whether a question's score swings by half its scale or more with nothing changed.
+pub fn is_flaky(suite: &Suite, setup: usize, question: usize, metric: usize) -> bool {
+    let [low, high] = suite.metrics[metric].scale;
+    let swing = spread(
+        attempts(suite, &suite.setups[setup].runs, question)
+            .filter_map(|(_, attempt)| value(suite, attempt, metric)),
+    );
+    swing > 0.0 && swing >= (high - low) / 2.0 - TOLERANCE
+}
+
+/// Of the runs' attempts at a question, the one whose score is nearest their mean, with its run.
+pub fn typical<'a>(
+    suite: &'a Suite,
+    runs: &[usize],
+    question: usize,
+    metric: usize,
+) -> Option<(usize, &'a Attempt)> {
+    let values =
+        || attempts(suite, runs, question).filter_map(|(_, attempt)| value(suite, attempt, metric));
+    let mean = values().sum::<f64>() / values().count().max(1) as f64;
+    let distance = |attempt: &Attempt| {
+        value(suite, attempt, metric).map_or(f64::INFINITY, |value| (value - mean).abs())
+    };
+    attempts(suite, runs, question).min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
+}
+
+/// The quality metric that best tells a candidate's story: one that got worse, else better, else the first that moved.
+pub fn telling<'a>(suite: &Suite, comparisons: &[&'a Comparison]) -> Option<&'a Comparison> {
+    let paired = comparisons
+        .iter()
+        .copied()
+        .filter(|own| suite.metrics[own.metric].metric.is_quality() && own.change.paired > 0);
+    paired.min_by_key(|own| match own.verdict {
+        Verdict::Worse => 0,
+        Verdict::Better => 1,
+        Verdict::Unclear => 2,
+        Verdict::Identical => 3,
+        Verdict::Incomparable => 4,
+    })
+}
+
+/// The paired questions, from the greatest loss to the greatest gain.
+pub fn ranked(suite: &Suite, comparison: &Comparison) -> Vec<Pair> {
+    let mut pairs = pairs(suite, comparison.baseline, comparison.candidate, comparison.metric);
+    pairs.sort_by(|a, b| a.gain.total_cmp(&b.gain));
+    pairs
+}
+
+/// Whether a group moved the wrong way while the whole moved the right way.
+pub fn falls_against_total(suite: &Suite, comparison: &Comparison, group: usize) -> bool {
+    let gain = |delta: Option<f64>| {
+        delta.map_or(0.0, |delta| suite.metrics[comparison.metric].metric.direction.gain(delta))
+    };
+    gain(comparison.change.delta) > TOLERANCE
+        && comparison.groups.get(group).is_some_and(|own| gain(own.delta) < -TOLERANCE)
+}
