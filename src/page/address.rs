@@ -1,6 +1,9 @@
 //! Every address in the site. They come from names and ids, so that links survive new runs.
 
-use crate::analysis::Study;
+use rayon::prelude::*;
+
+use super::run::Order;
+use crate::analysis::{Study, Suite};
 use crate::text::slug::slug;
 
 /// A path from the site's root, perhaps with an anchor.
@@ -55,6 +58,11 @@ impl Address {
         Self(format!("runs/{}.html", slug(name)))
     }
 
+    /// One run's questions against its sources.
+    pub fn matrix(run: &str) -> Self {
+        Self(format!("grid/{}.html", slug(run)))
+    }
+
     pub fn changes(setup: &str) -> Self {
         Self(format!("changes/{}.html", slug(setup)))
     }
@@ -95,11 +103,24 @@ impl Address {
 /// The addresses that depend on the suite, by the indexes that [`Study`] uses.
 pub struct Addresses<'a> {
     study: &'a Study,
+    /// For each suite and question, its name in addresses and anchors.
+    slugs: Vec<Vec<String>>,
+    /// For each suite and run, where its attempts stand on its pages.
+    orders: Vec<Vec<Order>>,
 }
 
 impl<'a> Addresses<'a> {
     pub fn new(study: &'a Study) -> Self {
-        Self { study }
+        let slugs =
+            |suite: &Suite| suite.questions.iter().map(|question| slug(&question.key)).collect();
+        let orders = |suite: &Suite| {
+            (0..suite.runs.len()).into_par_iter().map(|run| Order::new(suite, run)).collect()
+        };
+        Self {
+            study,
+            slugs: study.suites.iter().map(slugs).collect(),
+            orders: study.suites.iter().map(orders).collect(),
+        }
     }
 
     pub fn comparison(&self, suite: usize) -> Address {
@@ -118,18 +139,29 @@ impl<'a> Addresses<'a> {
         self.in_suite(suite, "experiment.html")
     }
 
+    /// Every question's score on one metric, run by run.
+    pub fn scores(&self, suite: usize, metric: usize) -> Address {
+        let key = &self.study.suites[suite].metrics[metric].metric.key;
+        self.in_suite(suite, &format!("scores/{}.html", slug(&key.as_str().replace('@', "-at-"))))
+    }
+
     pub fn question(&self, suite: usize, question: usize) -> Address {
-        self.in_suite(
-            suite,
-            &format!("questions/{}.html", slug(&self.study.suites[suite].questions[question].key)),
-        )
+        self.in_suite(suite, &format!("questions/{}.html", self.slugs[suite][question]))
+    }
+
+    /// A question's anchor in any list.
+    pub fn anchor(&self, suite: usize, question: usize) -> String {
+        format!("q-{}", self.slugs[suite][question])
     }
 
     /// One run's answer to a question, on that run's pages. The run must have been asked it.
     pub fn attempt(&self, suite: usize, run: usize, question: usize) -> Address {
-        let suite = &self.study.suites[suite];
-        Address::run(&suite.runs[run].run.name)
-            .at(&format!("q-{}", slug(&suite.questions[question].key)))
+        let order = &self.orders[suite][run];
+        order.listing.address_of(order.position_of[question]).at(&self.anchor(suite, question))
+    }
+
+    pub(super) fn order(&self, suite: usize, run: usize) -> &Order {
+        &self.orders[suite][run]
     }
 
     /// The oldest suite keeps the root, so that its links survive the arrival of another.

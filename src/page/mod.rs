@@ -1,18 +1,29 @@
 //! One typed view for each template. A page module lists its files, each of which is made on demand.
 
 pub mod address;
+mod changes;
+mod comparison;
 pub mod experiment;
 pub mod file;
 pub mod findings;
+mod front;
+mod grid;
 pub mod ledger;
 pub mod map;
 pub mod notes;
+pub mod parts;
+mod question;
+mod run;
+mod runs;
+mod scores;
 pub mod shell;
 pub mod walkthrough;
+mod within;
 
 pub use address::{Address, Addresses};
 pub use file::File;
 pub use shell::{Heading, Tab};
+pub use within::Within;
 
 use crate::analysis::Study;
 use crate::analysis::map::Map;
@@ -37,11 +48,25 @@ impl<'a> Context<'a> {
     ) -> Self {
         Self { study, config, notes, map, addresses: Addresses::new(study) }
     }
+
+    pub fn within(&'a self, index: usize) -> Within<'a> {
+        Within { context: self, index, suite: &self.study.suites[index] }
+    }
 }
 
 /// Every page and the files that pages load.
 pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
-    let mut files = Vec::new();
+    let mut files = front::files(context);
+    files.extend(runs::files(context));
+    for suite in 0..context.study.suites.len() {
+        let within = context.within(suite);
+        files.push(comparison::file(within));
+        files.extend(scores::files(within));
+        files.extend(changes::files(within));
+        files.extend(grid::files(within));
+        files.extend(run::files(within));
+        files.extend(question::files(within));
+    }
     files.extend(map::files(context));
     files.extend(walkthrough::files(context));
     files.extend(experiment::files(context));

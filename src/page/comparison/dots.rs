@@ -1,0 +1,129 @@
+//! A dot plot for each quality metric, with a row for each setup.
+
+use askama::Template;
+
+use crate::analysis::Verdict;
+use crate::chart::strip::{self, Row};
+use crate::chart::{Tone, padded};
+use crate::model::Direction;
+use crate::page::parts::Link;
+use crate::page::{Address, Within};
+use crate::text::Html;
+
+const MOST_PANELS: usize = 12;
+const MOST_ABREAST: usize = 4;
+const MOST_REPEATS: usize = 12;
+/// An axis covers at least this share of its metric's scale, so that a tiny gap does not look large.
+const LEAST_SPAN: f64 = 0.2;
+
+struct Panel {
+    metric: Link,
+    lower_is_better: bool,
+    chart: Html,
+}
+
+#[derive(Template)]
+#[template(path = "comparison/dots.html")]
+struct View {
+    /// Each setup, and whether it is the baseline.
+    names: Vec<(Link, bool)>,
+    /// In characters.
+    name_width: usize,
+    abreast: usize,
+    lines: Vec<Vec<Panel>>,
+    has_band: bool,
+    has_repeats: bool,
+    can_repeat: bool,
+    has_verdicts: bool,
+    guide: String,
+}
+
+pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
+    let suite = within.suite;
+    let has_mean = |metric: &usize| {
+        setups.iter().any(|&setup| suite.setups[setup].scores[*metric].mean.value.is_some())
+    };
+    let metrics: Vec<usize> = suite
+        .quality_metrics()
+        .map(|(metric, _)| metric)
+        .filter(has_mean)
+        .take(MOST_PANELS)
+        .collect();
+    if metrics.is_empty() {
+        return Html::default();
+    }
+    let names: Vec<(Link, bool)> = setups
+        .iter()
+        .map(|&setup| (within.setup_link(setup, here), setups.len() > 1 && setup == suite.baseline))
+        .collect();
+    let widest = names
+        .iter()
+        .map(|(name, baseline)| name.text.chars().count() + if *baseline { 8 } else { 0 })
+        .max()
+        .unwrap_or(0);
+    let most_abreast = if widest > 28 { MOST_ABREAST - 1 } else { MOST_ABREAST };
+    let abreast = metrics.len().div_ceil(metrics.len().div_ceil(most_abreast));
+    Html::of(&View {
+        names,
+        name_width: widest.clamp(6, 48),
+        abreast: abreast.max(2),
+        lines: metrics
+            .chunks(abreast)
+            .map(|line| line.iter().map(|&metric| panel(within, setups, metric, here)).collect())
+            .collect(),
+        has_band: suite.setups[suite.baseline].runs.len() > 1,
+        has_repeats: setups.iter().any(|&setup| suite.setups[setup].runs.len() > 1),
+        can_repeat: !suite.questions.is_empty(),
+        has_verdicts: suite.comparisons.iter().any(|own| {
+            metrics.contains(&own.metric) && matches!(own.verdict, Verdict::Better | Verdict::Worse)
+        }),
+        guide: here.link(&Address::guide().at("noise")),
+    })
+}
+
+fn panel(within: Within, setups: &[usize], metric: usize, here: &Address) -> Panel {
+    let suite = within.suite;
+    let own = &suite.metrics[metric];
+    let row = |&setup: &usize| {
+        let runs = &suite.setups[setup].runs;
+        let mean = suite.setups[setup].scores[metric].mean.value;
+        let (tone, word) =
+            match suite.comparison(setup, metric).map(|comparison| comparison.verdict) {
+                Some(Verdict::Better) => (Tone::Good, " better"),
+                Some(Verdict::Worse) => (Tone::Bad, " worse"),
+                None if setups.len() > 1 => (Tone::Plain, ""),
+                _ => (Tone::Accent, ""),
+            };
+        let repeats = runs
+            .iter()
+            .filter(|_| runs.len() > 1)
+            .filter_map(|&run| suite.runs[run].scores[metric].mean.value);
+        let label =
+            mean.map_or_else(|| "not scored".to_owned(), |mean| own.format.value(mean) + word);
+        Row { mean, repeats: repeats.take(MOST_REPEATS).collect(), label, tone }
+    };
+    let rows: Vec<Row> = setups.iter().map(row).collect();
+    let band = suite.setups[suite.baseline].bands[metric];
+    let values = rows
+        .iter()
+        .flat_map(|row| row.mean.iter().chain(&row.repeats))
+        .chain(band.iter().flatten())
+        .copied();
+    let description = format!(
+        "{} of each setup. The table of all means has the figures.",
+        within.metric_label(metric)
+    );
+    Panel {
+        metric: within.metric_link(metric, here),
+        lower_is_better: own.metric.direction == Direction::Lower,
+        chart: strip::dots(&rows, range(values.collect(), own.scale), band, &description),
+    }
+}
+
+fn range(mut values: Vec<f64>, [bottom, top]: [f64; 2]) -> [f64; 2] {
+    let [low, high] = padded(values.iter().copied());
+    let span = (top - bottom) * LEAST_SPAN;
+    let start = ((low + high - span) / 2.0).min(top - span).max(bottom);
+    values.extend([start, start + span]);
+    padded(values)
+}

@@ -1,0 +1,159 @@
+//! The front page of a suite: did the change help?
+
+mod changes;
+mod dots;
+
+use askama::Template;
+use indexmap::IndexSet;
+
+use super::parts::means::{self, Subject};
+use super::parts::{Link, input, settings};
+use super::{Address, File, Tab, Within, findings, notes, scores};
+use crate::analysis::Suite;
+use crate::analysis::comparison::headline;
+use crate::model::metric::words;
+use crate::text::Html;
+use crate::text::words::{counted, shortened};
+
+#[derive(Template)]
+#[template(path = "comparison/page.html")]
+struct View {
+    title: String,
+    details: Vec<String>,
+    next: Option<Link>,
+    facts: String,
+    baseline: Option<(Link, String)>,
+    left_out: Option<(String, String)>,
+    introduction: Html,
+    failures: Html,
+    input: Html,
+    dots: Html,
+    changes: changes::Sections,
+    findings: Html,
+    means: Html,
+    questions: Html,
+    settings: Html,
+    lacks: Vec<&'static str>,
+}
+
+pub fn file(within: Within) -> File {
+    let address = within.context.addresses.comparison(within.index);
+    File::page(address, within.heading("Comparison", Tab::Comparison), move |here| {
+        Html::of(&view(within, here))
+    })
+}
+
+fn view(within: Within, here: &Address) -> View {
+    let Within { context, suite, .. } = within;
+    let setups = within.shown_setups();
+    let headline = headline(suite, context.config);
+    let several = setups.len() > 1;
+    let subject = |&setup: &usize| {
+        let own = &suite.setups[setup];
+        let roles = [
+            (several && setup == suite.baseline).then(|| "baseline".to_owned()),
+            (own.runs.len() > 1).then(|| counted(own.runs.len(), "repeat")),
+        ];
+        Subject::new(
+            within.setup_link(setup, here),
+            roles.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            own.runs.clone(),
+            &own.scores,
+        )
+    };
+    let next = match headline.candidate {
+        _ if suite.questions.is_empty() => None,
+        Some(candidate) => Some(Link {
+            text: format!("See what changed in {}", within.setup_label(candidate)),
+            ..within.setup_link(candidate, here)
+        }),
+        None => (!several).then(|| Link {
+            text: "See the questions, problems first".to_owned(),
+            ..within.setup_link(suite.baseline, here)
+        }),
+    };
+    let is_front = *here == Address::front();
+    View {
+        title: shortened(&headline.title, 400).into_owned(),
+        details: headline
+            .details
+            .iter()
+            .map(|detail| shortened(detail, 800).into_owned())
+            .collect(),
+        next,
+        facts: facts(suite),
+        baseline: several
+            .then(|| (within.setup_link(suite.baseline, here), suite.baseline_reason.clone())),
+        left_out: (setups.len() < suite.setups.len())
+            .then(|| (counted(setups.len() - 1, "newest setup"), here.link(&Address::runs()))),
+        introduction: if is_front {
+            notes::site_introduction(context, here)
+        } else {
+            Html::default()
+        },
+        failures: input::failures(context),
+        input: input::remarks(context, &suite.notices),
+        dots: dots::section(within, &setups, here),
+        changes: changes::sections(within, &setups, here),
+        findings: findings::of_suite(context, within.index, here),
+        means: means::table(within, "Setup", setups.iter().map(subject).collect(), here)
+            .upright("Metric")
+            .html(),
+        questions: scores::preview(within, here),
+        settings: if several { settings::compared(within, &setups, here) } else { Html::default() },
+        lacks: lacks(within),
+    }
+}
+
+/// "7 runs · 5 setups · 13 questions · judged by …"
+pub fn facts(suite: &Suite) -> String {
+    let runs = || suite.runs.iter().map(|own| &own.run);
+    let questions = Some(suite.questions.len())
+        .filter(|&count| count > 0)
+        .or_else(|| runs().filter_map(|run| run.totals.as_ref()?.questions).max());
+    let names_judge = |key: &str| matches!(words(key).join(" ").as_str(), "judge" | "judge model");
+    let judges: IndexSet<Option<&String>> = runs()
+        .map(|run| run.config.iter().find(|(key, _)| names_judge(key)).map(|(_, judge)| judge))
+        .collect();
+    let facts = [
+        Some(counted(suite.runs.len(), "run")),
+        (suite.setups.len() < suite.runs.len()).then(|| counted(suite.setups.len(), "setup")),
+        questions.map(|count| counted(count, "question")),
+        judges
+            .first()
+            .copied()
+            .flatten()
+            .filter(|_| judges.len() == 1)
+            .map(|judge| format!("judged by {}", shortened(judge, 80))),
+    ];
+    facts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+/// One line for each page that the data cannot give.
+fn lacks(within: Within) -> Vec<&'static str> {
+    let Within { context, suite, .. } = within;
+    if suite.questions.is_empty() {
+        return vec![
+            "These runs saved totals only. Save a score for each question to get intervals, verdicts and the questions that moved.",
+        ];
+    }
+    let retrieved = suite
+        .runs
+        .iter()
+        .flat_map(|own| &own.run.attempts)
+        .any(|attempt| !attempt.chunks.is_empty() || attempt.found.is_some());
+    let unmapped =
+        context.map.is_none() && !context.config.map.skip && !context.config.publish.hide_text;
+    match (retrieved, unmapped) {
+        (false, true) => vec![
+            "Save the retrieved chunks with each answer to get the grid of sources and the map.",
+        ],
+        (false, false) => {
+            vec!["Save the retrieved chunks with each answer to get the grid of sources."]
+        }
+        (true, true) => {
+            vec!["Save the chunks’ text, or put their vectors beside the runs, to get the map."]
+        }
+        (true, false) => Vec::new(),
+    }
+}

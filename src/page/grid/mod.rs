@@ -1,0 +1,217 @@
+//! Which sources each run retrieved for each question: runs side by side, and one run as a matrix.
+
+mod matrix;
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use askama::Template;
+use rayon::prelude::*;
+
+use super::parts::Link;
+use super::parts::listing::{Entry, Filter, Listing, flags};
+use super::parts::source_rows::{Grid, Head, SourceRows};
+use super::{Address, File, Tab, Within};
+use crate::analysis::movement::typical;
+use crate::model::Text;
+use crate::text::excerpt::weight;
+use crate::text::words::{counted, plural};
+use crate::text::{Html, number};
+
+/// Expected and other sources shown for a question. Its own page has more.
+const MOST_SOURCES: [usize; 2] = [10, 3];
+
+/// A question, and how many of its expected sources some runs missed, and all of them.
+struct Item {
+    question: usize,
+    disputed: usize,
+    always_missed: usize,
+}
+
+struct SideBySide<'a> {
+    within: Within<'a>,
+    grid: Arc<Grid<'a>>,
+    runs: Vec<usize>,
+    items: Vec<Item>,
+    listing: Listing,
+}
+
+#[derive(Template)]
+#[template(path = "grid/side_by_side.html")]
+struct View<'a> {
+    title: String,
+    several: bool,
+    views: Html,
+    key: &'a Grid<'a>,
+    controls: Html,
+    head: Head,
+    questions: Vec<(Entry, Link, SourceRows<'a>)>,
+    pager: Html,
+}
+
+#[derive(Template)]
+#[template(path = "grid/views.html")]
+struct Views {
+    links: Vec<Link>,
+}
+
+pub fn files(within: Within) -> Vec<File> {
+    let Some(grid) = Grid::new(within).map(Arc::new) else {
+        return Vec::new();
+    };
+    let own = Arc::new(SideBySide::new(within, grid.clone()));
+    let page = |page: usize| {
+        let own = own.clone();
+        File::page(own.listing.address(page), within.heading("Grid", Tab::Grid), move |here| {
+            own.page(page, here)
+        })
+    };
+    let mut files: Vec<File> = own.listing.pages().map(page).collect();
+    files.extend(own.listing.clone().index(move |item| own.entry(item)));
+    files.par_extend(
+        shown_runs(within)
+            .into_par_iter()
+            .flat_map_iter(|run| matrix::files(within, grid.clone(), run)),
+    );
+    files
+}
+
+/// The runs that saved something of what they retrieved.
+fn shown_runs(within: Within) -> Vec<usize> {
+    let retrieved = |&run: &usize| {
+        within.suite.runs[run]
+            .run
+            .attempts
+            .iter()
+            .any(|attempt| !attempt.chunks.is_empty() || attempt.found.is_some())
+    };
+    super::within::first_and_newest(within.suite.runs_in_order().filter(retrieved).collect())
+}
+
+/// Links to the side-by-side view and to each run's matrix.
+fn views(within: Within, current: Option<usize>, here: &Address) -> Html {
+    let link = |run: Option<usize>| {
+        let (text, target) = match run {
+            Some(run) => (
+                within.run_label(run).into_owned(),
+                Address::matrix(&within.suite.runs[run].run.name),
+            ),
+            None => ("Side by side".to_owned(), within.context.addresses.grid(within.index)),
+        };
+        Link { text, href: (run != current).then(|| here.link(&target)) }
+    };
+    Html::of(&Views {
+        links: [None]
+            .into_iter()
+            .chain(shown_runs(within).into_iter().map(Some))
+            .map(link)
+            .collect(),
+    })
+}
+
+impl<'a> SideBySide<'a> {
+    fn new(within: Within<'a>, grid: Arc<Grid<'a>>) -> Self {
+        let (suite, runs) = (within.suite, shown_runs(within));
+        let item = |question: usize| {
+            let attempts = runs
+                .iter()
+                .filter(|&&run| !grid.is_long_context(run))
+                .filter_map(|&run| typical(suite, &[run], question, 0));
+            let missing: Vec<Vec<&Text>> = attempts
+                .filter(|(_, attempt)| attempt.error.is_none())
+                .map(|(_, attempt)| attempt.missing())
+                .collect();
+            let mut missed: Vec<&Text> = missing.concat();
+            missed.sort_unstable();
+            let always_missed =
+                missed.chunk_by(PartialEq::eq).filter(|times| times.len() >= missing.len()).count();
+            Item {
+                question,
+                disputed: missed.chunk_by(PartialEq::eq).count() - always_missed,
+                always_missed,
+            }
+        };
+        let mut items: Vec<Item> = (0..suite.questions.len()).into_par_iter().map(item).collect();
+        items.sort_by_key(|item| Reverse((item.disputed, item.always_missed)));
+        let weight = |item: &Item| {
+            let rows =
+                suite.questions[item.question].question.expected().count().min(MOST_SOURCES[0])
+                    + MOST_SOURCES[1];
+            1000 + weight(&within.question_title(item.question))
+                + 500 * runs.len()
+                + rows * (1200 + 40 * runs.len())
+        };
+        let listing =
+            Listing::new(within.context.addresses.grid(within.index), 50, items.iter().map(weight));
+        Self { within, grid, runs, items, listing }
+    }
+
+    fn entry(&self, item: usize) -> Entry {
+        let Item { question, disputed, always_missed } = self.items[item];
+        let mut entry = self.within.entry(
+            question,
+            flags([("differ", disputed > 0), ("missed", disputed + always_missed > 0)]),
+        );
+        entry.words.extend(
+            self.within.suite.questions[question]
+                .question
+                .expected()
+                .take(MOST_SOURCES[0])
+                .flat_map(|source| [" ", source]),
+        );
+        entry
+    }
+
+    fn page(&self, page: usize, here: &Address) -> Html {
+        let within = self.within;
+        let word = &within.suite.source_word;
+        let differ = self.items.iter().filter(|item| item.disputed > 0).count();
+        let missed =
+            self.items.iter().filter(|item| item.disputed + item.always_missed > 0).count();
+        let expecting = within
+            .suite
+            .questions
+            .iter()
+            .filter(|own| own.question.expected().next().is_some())
+            .count();
+        let of_all = counted(expecting, "question");
+        let title = match (differ, missed) {
+            _ if expecting == 0 => format!("The {} retrieved for each question", plural(word)),
+            (0, 0) => format!("No expected {word} is known to be missing"),
+            (0, missed) => {
+                format!("An expected {word} is missing for {} of {of_all}", number::count(missed))
+            }
+            (differ, _) => format!(
+                "The runs find different expected {} for {} of {of_all}",
+                plural(word),
+                number::count(differ)
+            ),
+        };
+        let filters = [
+            Filter::new("differ", "Runs differ", differ),
+            Filter::new("missed", "Something missing", missed),
+        ];
+        let question = |item: usize| {
+            let question = self.items[item].question;
+            (
+                self.entry(item),
+                within.question_link(question, here),
+                self.grid.rows(within, &self.runs, question, MOST_SOURCES, here),
+            )
+        };
+        Html::of(&View {
+            title,
+            several: differ > 0,
+            views: views(within, None, here),
+            key: &self.grid,
+            controls: self.listing.controls(
+                &filters,
+                &format!("Search questions and {}", plural(word)),
+                here,
+            ),
+            head: self.grid.head(within, &self.runs, here),
+            questions: self.listing.items(page).map(question).collect(),
+            pager: self.listing.pager(page, here),
+        })
+    }
+}

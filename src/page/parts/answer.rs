@@ -1,0 +1,95 @@
+//! One run's answer in brief, to stand beside another's.
+
+use askama::Template;
+
+use super::Link;
+use super::pill::Pill;
+use crate::analysis::sources::exchange;
+use crate::chart::Tone;
+use crate::model::{Attempt, Text};
+use crate::page::{Address, Within};
+use crate::text::Html;
+use crate::text::excerpt::Excerpt;
+use crate::text::words::{counted, shortened};
+
+const MOST_SOURCES: usize = 6;
+
+struct Sources {
+    verb: &'static str,
+    pills: Vec<Pill>,
+    more: usize,
+}
+
+#[derive(Template)]
+#[template(path = "parts/answer.html")]
+pub struct Answer<'a> {
+    run: Link,
+    pub note: String,
+    pills: Vec<Pill>,
+    error: Option<Excerpt<'a>>,
+    text: Option<Html>,
+    exchanged: Vec<Sources>,
+}
+
+impl<'a> Answer<'a> {
+    /// `room` is the most bytes of the answer's text to show.
+    pub fn new(
+        within: Within,
+        (run, attempt): (usize, &'a Attempt),
+        question: usize,
+        room: usize,
+        here: &Address,
+    ) -> Self {
+        let mut pills = Pill::all(within.suite, attempt);
+        pills.truncate(8);
+        let unbacked = attempt.claims().filter(|claim| claim.backed == Some(false)).count();
+        if unbacked > 0 {
+            pills.push(Pill::new(counted(unbacked, "unbacked claim"), Tone::Bad));
+        }
+        let attempts = within.suite.runs[run].attempts_of[question].len();
+        Self {
+            run: Link::new(within.run_label(run), within.attempt_href(run, question, here)),
+            note: if attempts > 1 {
+                format!("the most typical of {attempts} attempts")
+            } else {
+                String::new()
+            },
+            pills,
+            error: attempt.error.as_ref().map(|error| Excerpt::new(error, room.min(400))),
+            text: attempt.answer.as_ref().map(|answer| {
+                if answer.trim().is_empty() {
+                    Html::default()
+                } else {
+                    Excerpt::new(answer, room).markdown()
+                }
+            }),
+            exchanged: Vec::new(),
+        }
+    }
+
+    /// Adds the sources that `after` gained and lost against `before`.
+    pub fn against(self, before: &Attempt, after: &Attempt) -> Self {
+        let exchange = exchange(before, after);
+        let sources = |verb, sources: Vec<&Text>, tone| {
+            let pill = |source: &&Text| match after.question.expects(source) {
+                true => Pill::new(format!("{} (expected)", shortened(source, 40)), tone),
+                false => Pill::new(shortened(source, 40), Tone::Plain),
+            };
+            Sources {
+                verb,
+                pills: sources.iter().take(MOST_SOURCES).map(pill).collect(),
+                more: sources.len().saturating_sub(MOST_SOURCES),
+            }
+        };
+        let both = [
+            sources("Lost", exchange.lost, Tone::Bad),
+            sources("Gained", exchange.gained, Tone::Good),
+        ];
+        Self {
+            exchanged: both.into_iter().filter(|sources| !sources.pills.is_empty()).collect(),
+            ..self
+        }
+    }
+}
+
+impl askama::filters::HtmlSafe for Answer<'_> {}

@@ -1,0 +1,216 @@
+//! Changes from the baseline, each with its interval and verdict, in all and by group.
+
+use askama::Template;
+
+use super::Link;
+use super::pill::Pill;
+use super::table::{Cell, Table};
+use crate::analysis::movement::falls_against_total;
+use crate::analysis::{Change, Comparison, Verdict};
+use crate::chart::{Tone, strip};
+use crate::model::Direction;
+use crate::page::{Address, Within};
+use crate::text::Html;
+use crate::text::number::{DASH, count};
+use crate::text::words::shortened;
+
+/// The most cells in the table of groups.
+const MOST_GROUP_CELLS: usize = 600;
+
+/// What tells the rows apart: they are one candidate's metrics, or one metric's candidates.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rows {
+    Metrics,
+    Candidates,
+}
+
+struct Row {
+    name: Link,
+    note: String,
+    means: String,
+    change: String,
+    interval: String,
+    chart: Html,
+    moved: Link,
+    paired: String,
+    verdict: Pill,
+    reason: String,
+    caveats: Vec<String>,
+}
+
+#[derive(Template)]
+#[template(path = "parts/change_table.html")]
+struct View {
+    corner: &'static str,
+    paired: bool,
+    rows: Vec<Row>,
+}
+
+impl Rows {
+    fn corner(self) -> &'static str {
+        if self == Self::Metrics { "Metric" } else { "Setup" }
+    }
+
+    fn name(self, within: Within, comparison: &Comparison, here: &Address) -> Link {
+        match self {
+            Self::Metrics => within.metric_link(comparison.metric, here),
+            Self::Candidates => within.setup_link(comparison.candidate, here),
+        }
+    }
+}
+
+pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Address) -> Html {
+    let suite = within.suite;
+    let extent = |own: &Comparison| {
+        own.change
+            .interval
+            .into_iter()
+            .flatten()
+            .chain(own.change.delta)
+            .filter(|end| end.is_finite())
+            .fold(0.0, |most: f64, end| most.max(end.abs()))
+    };
+    // Rows on one scale share an axis, so that their lengths can be compared.
+    let reach = |own: &Comparison| {
+        let scale = |own: &Comparison| {
+            (suite.metrics[own.metric].scale, suite.metrics[own.metric].metric.kind)
+        };
+        comparisons
+            .iter()
+            .filter(|other| scale(other) == scale(own))
+            .map(|other| extent(other))
+            .fold(0.0, f64::max)
+    };
+    let row = |own: &&Comparison| {
+        let (metric, change) = (&suite.metrics[own.metric], &own.change);
+        let verdict = Pill::verdict(own.verdict);
+        let gain = |change: f64| metric.metric.direction.gain(change);
+        let tone = if own.verdict == Verdict::Unclear { Tone::Accent } else { verdict.tone };
+        let note = match rows {
+            Rows::Metrics if metric.metric.direction == Direction::Lower => {
+                "lower is better".to_owned()
+            }
+            Rows::Candidates if own.baseline != suite.baseline => {
+                format!("against {}", within.setup_label(own.baseline))
+            }
+            _ => String::new(),
+        };
+        let changes = Address::changes(&suite.setups[own.candidate].name);
+        Row {
+            name: rows.name(within, own, here),
+            note,
+            means: change.means.map_or_else(String::new, |[before, after]| {
+                format!("{} → {}", metric.format.value(before), metric.format.value(after))
+            }),
+            change: change
+                .delta
+                .map_or_else(|| DASH.to_owned(), |delta| metric.format.change(delta)),
+            interval: change
+                .interval
+                .map_or_else(String::new, |interval| metric.format.interval(interval)),
+            chart: change.delta.map_or_else(Html::default, |delta| {
+                strip::change(
+                    gain(delta),
+                    change.interval.map(|ends| ends.map(gain)),
+                    reach(own) * 1.05,
+                    tone,
+                )
+            }),
+            moved: Link {
+                text: moved(change),
+                href: (change.wins + change.losses > 0 && *here != changes)
+                    .then(|| here.link(&changes)),
+            },
+            paired: if change.paired > 0 {
+                format!("of {}", count(change.paired))
+            } else {
+                String::new()
+            },
+            verdict,
+            reason: shortened(&own.reason, 400).into_owned(),
+            caveats: own.caveats.iter().map(|caveat| shortened(caveat, 400).into_owned()).collect(),
+        }
+    };
+    let paired = comparisons.iter().any(|own| own.change.paired > 0);
+    Html::of(&View { corner: rows.corner(), paired, rows: comparisons.iter().map(row).collect() })
+}
+
+fn moved(change: &Change) -> String {
+    match (change.paired, change.wins + change.losses) {
+        (0, _) => String::new(),
+        (_, 0) => "none moved".to_owned(),
+        _ => format!("{} better, {} worse", count(change.wins), count(change.losses)),
+    }
+}
+
+#[derive(Template)]
+#[template(path = "parts/groups.html")]
+struct Groups {
+    subject: String,
+    table: Html,
+    any_falls: bool,
+    left_out: usize,
+}
+
+/// The same changes within each group of questions, as a section. Nothing without two groups.
+pub fn by_group(
+    within: Within,
+    comparisons: &[&Comparison],
+    rows: Rows,
+    subject: String,
+    here: &Address,
+) -> Html {
+    let suite = within.suite;
+    let is_paired = |own: &Comparison, group: usize| {
+        own.groups.get(group).is_some_and(|change| change.paired > 0)
+    };
+    let is_usable = |own: &&Comparison| {
+        own.verdict != Verdict::Incomparable
+            && own.change.wins + own.change.losses > 0
+            && suite.metrics[own.metric].metric.is_quality()
+    };
+    let comparisons: Vec<&Comparison> = comparisons.iter().copied().filter(is_usable).collect();
+    let mut groups: Vec<usize> = (0..suite.groups.len())
+        .filter(|&group| comparisons.iter().any(|own| is_paired(own, group)))
+        .collect();
+    if groups.len() < 2 {
+        return Html::default();
+    }
+    let falls = |group: usize| comparisons.iter().any(|own| falls_against_total(suite, own, group));
+    let room = (MOST_GROUP_CELLS / comparisons.len()).min(40);
+    let left_out = groups.len().saturating_sub(room);
+    if left_out > 0 {
+        groups.sort_by_key(|&group| !falls(group));
+        groups.truncate(room);
+    }
+    let mut table = Table::new(
+        "Change by group",
+        "figures stacked",
+        rows.corner(),
+        groups.iter().map(|&group| Cell::new(within.group_label(group))),
+    );
+    for own in &comparisons {
+        let format = suite.metrics[own.metric].format;
+        let cell = |&group: &usize| {
+            let Some((change, delta)) =
+                own.groups.get(group).and_then(|change| Some((change, change.delta?)))
+            else {
+                return Cell::new(DASH);
+            };
+            let falls = falls_against_total(suite, own, group);
+            let interval = change
+                .interval
+                .map_or_else(String::new, |interval| format!("{}, ", format.interval(interval)));
+            Cell::new(format!("{}{}", if falls { "▼ " } else { "" }, format.change(delta)))
+                .note(format!("{interval}n = {}", count(change.paired)))
+                .tone(falls.then_some(Tone::Bad))
+        };
+        table.row(rows.name(within, own, here), groups.iter().map(cell));
+    }
+    Html::of(&Groups {
+        subject,
+        any_falls: groups.iter().any(|&group| falls(group)),
+        table: table.upright("Group").html(),
+        left_out,
+    })
+}

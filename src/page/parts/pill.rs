@@ -1,0 +1,115 @@
+//! Scores and verdicts as small coloured labels. The words always say what the colour does.
+
+use std::fmt;
+
+use askama::filters::HtmlSafe;
+
+use crate::analysis::faults::merit;
+use crate::analysis::{Suite, SuiteMetric, Verdict};
+use crate::chart::Tone;
+use crate::model::{Attempt, Score, Value};
+use crate::text::html::escape;
+use crate::text::number::DASH;
+use crate::text::words::{in_sentence, shortened};
+
+/// With more metrics than this, an answer shows the first; the tables have them all.
+const MOST_PILLS: usize = 24;
+
+pub struct Pill {
+    pub text: String,
+    pub tone: Tone,
+}
+
+impl Pill {
+    pub fn new(text: impl Into<String>, tone: Tone) -> Self {
+        Self { text: text.into(), tone }
+    }
+
+    pub fn verdict(verdict: Verdict) -> Self {
+        let tone = match verdict {
+            Verdict::Better => Tone::Good,
+            Verdict::Worse => Tone::Bad,
+            Verdict::Incomparable => Tone::Middling,
+            Verdict::Unclear | Verdict::Identical => Tone::Plain,
+        };
+        Self::new(verdict.label(), tone)
+    }
+
+    pub fn value(metric: &SuiteMetric, value: Value) -> Self {
+        match value {
+            Value::Scored(number) if metric.metric.is_quality() => {
+                Self::new(metric.format.value(number), tone_of(merit(metric, number)))
+            }
+            Value::Scored(number) => Self::new(metric.format.value(number), Tone::Plain),
+            Value::Unscored => Self::new(DASH, Tone::Plain),
+            Value::Failed | Value::FailedAsZero => Self::new("failed", Tone::Middling),
+        }
+    }
+
+    /// The judge's own word where it gave one, else the number.
+    pub fn score(metric: &SuiteMetric, score: &Score) -> Self {
+        let pill = Self::value(metric, score.value);
+        match score.label() {
+            Some(label) if !score.value.is_failure() => Self::new(shortened(label, 24), pill.tone),
+            _ => pill,
+        }
+    }
+
+    /// What became of an attempt, in a word or a number.
+    pub fn outcome(suite: &Suite, attempt: &Attempt) -> Self {
+        let headline = suite
+            .quality_metrics()
+            .next()
+            .and_then(|(_, own)| Some(Self::score(own, attempt.score(&own.metric.key)?)));
+        match (attempt.refused, headline.filter(|pill| pill.text != DASH)) {
+            _ if attempt.error.is_some() => Self::new("failed", Tone::Bad),
+            (Some(true), _) if attempt.refused_wrongly() => Self::new("✕ refused", Tone::Bad),
+            (Some(false), _) if attempt.refused_wrongly() => Self::new("✕ answered", Tone::Bad),
+            (_, Some(headline)) => headline,
+            (Some(true), None) if attempt.question.should_refuse == Some(true) => {
+                Self::new("✓ refused", Tone::Good)
+            }
+            (Some(true), None) => Self::new("refused", Tone::Plain),
+            _ => Self::new(DASH, Tone::Plain),
+        }
+    }
+
+    /// A named pill for each quality score that an attempt has. Only faults get a colour.
+    pub fn all(suite: &Suite, attempt: &Attempt) -> Vec<Self> {
+        let named = |(_, own): (usize, &SuiteMetric)| {
+            let score = attempt
+                .score(&own.metric.key)
+                .filter(|score| !(attempt.error.is_some() && score.value.is_failure()))?;
+            let Self { text, tone } =
+                Some(Self::score(own, score)).filter(|pill| pill.text != DASH)?;
+            let name = in_sentence(&shortened(&own.metric.label, 40));
+            let text = if score.value.is_failure() { "judge failed" } else { &text };
+            Some(Self::new(
+                format!("{name} {text}"),
+                if tone == Tone::Good { Tone::Plain } else { tone },
+            ))
+        };
+        suite.quality_metrics().filter_map(named).take(MOST_PILLS).collect()
+    }
+}
+
+fn tone_of(merit: f64) -> Tone {
+    match merit {
+        ..=0.25 => Tone::Bad,
+        ..=0.7 => Tone::Middling,
+        ..=0.999 => Tone::Plain,
+        _ => Tone::Good,
+    }
+}
+
+impl fmt::Display for Pill {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("<span class=\"pill")?;
+        if self.tone != Tone::Plain {
+            write!(f, " {}", self.tone)?;
+        }
+        write!(f, "\">{}</span>", escape(&self.text))
+    }
+}
+
+impl HtmlSafe for Pill {}

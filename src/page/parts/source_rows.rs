@@ -1,0 +1,267 @@
+//! One question's sources against the runs: which filled the slots, and which were missed.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::fmt;
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
+use super::Link;
+use super::pill::Pill;
+use crate::analysis::findings::why_missing;
+use crate::analysis::movement::typical;
+use crate::model::{Attempt, Text};
+use crate::page::{Address, Within};
+use crate::text::words::{counted, shortened};
+
+/// What one attempt did with one source.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Slot {
+    pub expected: bool,
+    pub state: State,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum State {
+    /// Not retrieved and not needed, or not known.
+    #[default]
+    Blank,
+    Missing,
+    /// Took this many slots.
+    Times(usize),
+    /// Stood at this rank, in a suite where no source takes more than one slot.
+    Rank(usize),
+    /// Retrieved, at a rank that was not saved.
+    Found,
+    /// In the prompt along with everything else.
+    Given,
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (class, tick) =
+            if self.expected { (" class=\"hit\"", "✓ ") } else { (" class=\"other\"", "") };
+        match self.state {
+            State::Blank => f.write_str("<td></td>"),
+            State::Missing => f.write_str("<td class=\"miss\">✕</td>"),
+            State::Times(times) if times > 2 => write!(f, "<td{class}>{tick}<b>{times}</b></td>"),
+            State::Times(times) => write!(f, "<td{class}>{tick}{times}</td>"),
+            State::Rank(rank) => write!(f, "<td{class}>{tick}#{rank}</td>"),
+            State::Found => write!(f, "<td{class}>✓</td>"),
+            State::Given if self.expected => f.write_str("<td class=\"hit\">✓</td>"),
+            State::Given => f.write_str("<td>·</td>"),
+        }
+    }
+}
+
+impl HtmlSafe for Slot {}
+
+/// What holds for a whole suite's grids.
+#[derive(Template)]
+#[template(path = "parts/grid_key.html")]
+pub struct Grid<'a> {
+    word: &'a str,
+    by_rank: bool,
+    /// For each run.
+    long_context: Vec<bool>,
+}
+
+impl HtmlSafe for Grid<'_> {}
+
+impl<'a> Grid<'a> {
+    /// `None` when no run saved what it retrieved.
+    pub fn new(within: Within<'a>) -> Option<Self> {
+        let suite = within.suite;
+        let attempts = || suite.runs.iter().flat_map(|run| &run.run.attempts);
+        let repeats_a_source = |attempt: &Attempt| {
+            attempt
+                .sources()
+                .take(20)
+                .enumerate()
+                .any(|(i, source)| attempt.sources().take(i).any(|earlier| earlier == source))
+        };
+        attempts().any(|attempt| !attempt.chunks.is_empty() || attempt.found.is_some()).then(|| {
+            Self {
+                word: &suite.source_word,
+                by_rank: !attempts().any(repeats_a_source),
+                long_context: suite.runs.iter().map(|run| run.run.is_long_context()).collect(),
+            }
+        })
+    }
+
+    pub fn is_long_context(&self, run: usize) -> bool {
+        self.long_context[run]
+    }
+
+    /// Every source that an attempt retrieved or missed.
+    pub fn slots<'b>(
+        &self,
+        run: usize,
+        attempt: &'b Attempt,
+    ) -> IndexMap<&'b Text, Slot, FixedState> {
+        let mut slots =
+            IndexMap::with_capacity_and_hasher(attempt.chunks.len() + 4, FixedState::default());
+        for (i, source) in attempt.sources().enumerate() {
+            let slot: &mut Slot = slots.entry(source).or_default();
+            slot.state = match slot.state {
+                _ if self.long_context[run] => State::Given,
+                State::Blank if self.by_rank => State::Rank(i + 1),
+                State::Blank => State::Times(1),
+                State::Times(times) => State::Times(times + 1),
+                first => first,
+            };
+        }
+        for found in attempt.found.iter().flatten() {
+            let state = found.rank.filter(|_| self.by_rank).map_or(State::Found, State::Rank);
+            slots.entry(&found.source).or_insert(Slot { expected: true, state });
+        }
+        for source in attempt.missing() {
+            slots.insert(source, Slot { expected: true, state: State::Missing });
+        }
+        for source in attempt.question.expected() {
+            slots.entry(source).or_default().expected = true;
+        }
+        slots
+    }
+
+    /// The rows of one question, with at most `most` expected sources and `most_others` others.
+    pub fn rows(
+        &self,
+        within: Within<'a>,
+        runs: &[usize],
+        question: usize,
+        [most, most_others]: [usize; 2],
+        here: &Address,
+    ) -> SourceRows<'a> {
+        let suite = within.suite;
+        let attempts: Vec<Option<(usize, &Attempt)>> =
+            runs.iter().map(|&run| typical(suite, &[run], question, 0)).collect();
+        let mut table: IndexMap<&Text, Vec<Slot>, FixedState> = IndexMap::default();
+        for (column, attempt) in attempts.iter().enumerate() {
+            for (source, slot) in
+                attempt.iter().flat_map(|&(run, attempt)| self.slots(run, attempt))
+            {
+                if slot.expected || slot.state != State::Given {
+                    table.entry(source).or_insert_with(|| vec![Slot::default(); runs.len()])
+                        [column] = slot;
+                }
+            }
+        }
+        let (mut expected, mut others): (Vec<_>, Vec<_>) =
+            table.into_iter().partition(|(_, slots)| slots.iter().any(|slot| slot.expected));
+        expected.sort_by_cached_key(|(_, slots)| {
+            let missed = slots.iter().filter(|slot| slot.state == State::Missing).count();
+            (missed == 0, missed == slots.len())
+        });
+        others
+            .sort_by_cached_key(|(_, slots)| Reverse(slots.iter().map(prominence).sum::<usize>()));
+        let left_out = [
+            (expected.len().saturating_sub(most), "more expected"),
+            (others.len().saturating_sub(most_others), "other"),
+        ];
+        let left_out = left_out
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, kind)| counted(*count, &format!("{kind} {}", self.word)));
+
+        let row = |(source, mut slots): (&'a Text, Vec<Slot>)| {
+            let missed = slots
+                .iter()
+                .zip(&attempts)
+                .filter(|(slot, _)| slot.state == State::Missing)
+                .filter_map(|(_, attempt)| *attempt);
+            let why = missed.take(3).find_map(|(run, attempt)| {
+                Some(format!(
+                    "{}: {}",
+                    within.run_label(run),
+                    shortened(&why_missing(suite, run, attempt, source)?, 120)
+                ))
+            });
+            for (slot, attempt) in slots.iter_mut().zip(&attempts) {
+                if attempt.is_some_and(|(run, attempt)| {
+                    self.long_context[run]
+                        && slot.state == State::Blank
+                        && attempt.sources().any(|own| own == source)
+                }) {
+                    slot.state = State::Given;
+                }
+            }
+            Row {
+                source: shortened(source, 70),
+                expected: slots.iter().any(|slot| slot.expected),
+                why,
+                slots,
+            }
+        };
+        let outcome = |attempt: &Option<(usize, &Attempt)>| {
+            attempt.map(|(run, attempt)| {
+                (Pill::outcome(suite, attempt), within.attempt_href(run, question, here))
+            })
+        };
+        SourceRows {
+            width: runs.len() + 1,
+            outcomes: attempts.iter().map(outcome).collect(),
+            left_out: left_out.collect::<Vec<_>>().join(" and "),
+            rows: expected
+                .into_iter()
+                .take(most)
+                .chain(others.into_iter().take(most_others))
+                .map(row)
+                .collect(),
+        }
+    }
+
+    /// The column headings that go with [`Self::rows`].
+    pub fn head(&self, within: Within, runs: &[usize], here: &Address) -> Head {
+        let column = |&run: &usize| (within.run_link(run, here), self.long_context[run]);
+        Head {
+            corner: crate::text::words::capitalised(self.word),
+            runs: runs.iter().map(column).collect(),
+        }
+    }
+}
+
+/// How much room a source took, for choosing which unexpected ones to show.
+fn prominence(slot: &Slot) -> usize {
+    match slot.state {
+        State::Times(times) => times * 1000,
+        State::Rank(rank) => 1000 / rank.max(1),
+        _ => 0,
+    }
+}
+
+#[derive(Template)]
+#[template(path = "parts/grid_head.html")]
+pub struct Head {
+    corner: String,
+    runs: Vec<(Link, bool)>,
+}
+
+impl HtmlSafe for Head {}
+
+struct Row<'a> {
+    source: Cow<'a, str>,
+    expected: bool,
+    why: Option<String>,
+    slots: Vec<Slot>,
+}
+
+#[derive(Template)]
+#[template(path = "parts/source_rows.html")]
+pub struct SourceRows<'a> {
+    pub width: usize,
+    outcomes: Vec<Option<(Pill, String)>>,
+    rows: Vec<Row<'a>>,
+    left_out: String,
+}
+
+impl SourceRows<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+}
+
+impl HtmlSafe for SourceRows<'_> {}

@@ -1,0 +1,171 @@
+//! One question across all runs.
+
+use std::sync::Arc;
+
+use askama::Template;
+
+use super::parts::answer::Answer;
+use super::parts::source_rows::{Grid, Head, SourceRows};
+use super::{Address, File, Within};
+use crate::analysis::movement::{disagreement, typical};
+use crate::text::Html;
+use crate::text::excerpt::Excerpt;
+use crate::text::words::{counted, in_sentence, list, shortened};
+
+/// The bytes of answer text on the page, shared between the runs.
+const ANSWERS: usize = 60_000;
+
+#[derive(Template)]
+#[template(path = "question.html")]
+struct View<'a> {
+    title: std::borrow::Cow<'a, str>,
+    whole: Option<Excerpt<'a>>,
+    finding: String,
+    facts: String,
+    reference: Option<Excerpt<'a>>,
+    note: Option<Excerpt<'a>>,
+    against: Option<std::borrow::Cow<'a, str>>,
+    answers: Vec<Answer<'a>>,
+    sources: Option<(&'a Grid<'a>, Head, SourceRows<'a>)>,
+}
+
+struct Shared<'a> {
+    within: Within<'a>,
+    runs: Vec<usize>,
+    grid: Option<Grid<'a>>,
+}
+
+pub fn files(within: Within) -> Vec<File> {
+    let shared = Arc::new(Shared {
+        within,
+        runs: within.suite.runs_in_order().collect(),
+        grid: Grid::new(within),
+    });
+    let file = |question: usize| {
+        let (shared, address) =
+            (shared.clone(), within.context.addresses.question(within.index, question));
+        File::page(
+            address,
+            within.heading(&within.suite.questions[question].title, None),
+            move |here| shared.page(question, here),
+        )
+    };
+    (0..within.suite.questions.len()).map(file).collect()
+}
+
+impl Shared<'_> {
+    fn page(&self, question: usize, here: &Address) -> Html {
+        let (within, suite) = (self.within, self.within.suite);
+        let own = &suite.questions[question];
+        let asked: Vec<usize> = self
+            .runs
+            .iter()
+            .copied()
+            .filter(|&run| !suite.runs[run].attempts_of[question].is_empty())
+            .collect();
+        let runs = super::within::first_and_newest(asked.clone());
+        let attempts: Vec<_> =
+            runs.iter().filter_map(|&run| typical(suite, &[run], question, 0)).collect();
+        let searched =
+            |run: usize| self.grid.as_ref().is_some_and(|grid| !grid.is_long_context(run));
+        let first = attempts
+            .iter()
+            .copied()
+            .find(|&(run, attempt)| searched(run) && attempt.error.is_none());
+        let answer = |&(run, attempt): &(usize, _)| {
+            let answer = Answer::new(
+                within,
+                (run, attempt),
+                question,
+                (ANSWERS / runs.len()).min(4000),
+                here,
+            );
+            match first {
+                Some((first, before)) if first != run && searched(run) => {
+                    answer.against(before, attempt)
+                }
+                _ => answer,
+            }
+        };
+        let sources = self.grid.as_ref().map(|grid| {
+            (
+                grid,
+                grid.head(within, &runs, here),
+                grid.rows(within, &runs, question, [30, 8], here),
+            )
+        });
+        let title = within.question_title(question);
+        let facts = [
+            own.question
+                .id
+                .as_ref()
+                .filter(|id| ***id != *own.title)
+                .map(|id| format!("id {}", shortened(id, 80))),
+            own.group.map(|group| format!("group {}", within.group_label(group))),
+            (own.question.should_refuse == Some(true)).then(|| "should be refused".to_owned()),
+            (runs.len() < asked.len()).then(|| {
+                format!("showing the baseline and the newest of {}", counted(asked.len(), "run"))
+            }),
+        ];
+        Html::of(&View {
+            whole: (*title != *own.title).then(|| Excerpt::new(&own.title, 20_000)),
+            title,
+            finding: finding(within, &asked, question),
+            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            reference: own.question.reference.as_ref().map(|text| Excerpt::new(text, 8000)),
+            note: own.question.note.as_ref().map(|text| Excerpt::new(text, 2000)),
+            against: first.filter(|_| runs.len() > 1).map(|(run, _)| within.run_label(run)),
+            answers: attempts.iter().map(answer).collect(),
+            sources: sources.filter(|(_, _, rows)| !rows.is_empty()),
+        })
+    }
+}
+
+/// Who did best and worst on the first metric that tells the runs apart.
+fn finding(within: Within, runs: &[usize], question: usize) -> String {
+    let suite = within.suite;
+    let values = |metric: usize| {
+        runs.iter().filter_map(move |&run| {
+            Some((run, suite.runs[run].scores[metric].values[question].scored()?))
+        })
+    };
+    let scored = || suite.quality_metrics().filter(|&(metric, _)| values(metric).next().is_some());
+    let Some((metric, own)) = scored()
+        .find(|&(metric, _)| disagreement(suite, runs, question, metric) > 0.0)
+        .or_else(|| scored().next())
+    else {
+        return String::new();
+    };
+    let gain = |value: f64| own.metric.direction.gain(value);
+    let mut ranked: Vec<(usize, f64)> = values(metric).collect();
+    ranked.sort_by(|a, b| gain(a.1).total_cmp(&gain(b.1)));
+    let who = |value: f64| {
+        let level: Vec<usize> = ranked
+            .iter()
+            .filter(|other| (other.1 - value).abs() <= 1e-9)
+            .map(|other| other.0)
+            .collect();
+        if level.len() > 2 {
+            counted(level.len(), "run")
+        } else {
+            list(level.iter().map(|&run| within.run_label(run)), 2)
+        }
+    };
+    let (worst, best, label) =
+        (ranked[0].1, ranked[ranked.len() - 1].1, within.metric_label(metric));
+    if disagreement(suite, runs, question, metric) == 0.0 {
+        return format!(
+            "{} scored {} on {}.",
+            who(best),
+            own.format.value(best),
+            in_sentence(&label)
+        );
+    }
+    format!(
+        "{label} goes from {} in {} to {} in {}.",
+        own.format.value(worst),
+        who(worst),
+        own.format.value(best),
+        who(best)
+    )
+}

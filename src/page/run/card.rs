@@ -1,0 +1,138 @@
+//! One attempt in full.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+
+use super::chunks::{self, Chunks};
+use super::evidence::{self, ClaimView, Judgement};
+use super::order::Item;
+use crate::chart::Tone;
+use crate::model::{Attempt, Text};
+use crate::page::parts::Link;
+use crate::page::parts::listing::flags;
+use crate::page::parts::pill::Pill;
+use crate::page::{Address, Within};
+use crate::text::excerpt::{self, Excerpt};
+use crate::text::{Html, markdown};
+
+/// The most bytes shown of an answer, and of the other single texts.
+const ANSWER: usize = 20_000;
+const OTHER: usize = 4000;
+
+#[derive(Template)]
+#[template(path = "run/card.html")]
+pub struct Card<'a> {
+    anchor: String,
+    flags: String,
+    question: Link,
+    facts: String,
+    pills: Vec<Pill>,
+    error: Option<Excerpt<'a>>,
+    answer: Option<Html>,
+    raw: Option<Excerpt<'a>>,
+    reference: Option<Excerpt<'a>>,
+    note: Option<Excerpt<'a>>,
+    claims: Vec<ClaimView<'a>>,
+    more_claims: usize,
+    judgements: Vec<Judgement<'a>>,
+    chunks: Chunks<'a>,
+}
+
+impl HtmlSafe for Card<'_> {}
+
+/// The most bytes that an attempt's card can take.
+pub fn weight(attempt: &Attempt) -> usize {
+    let answer = attempt.answer.as_ref().map_or(0, |answer| {
+        let shown = Excerpt::new(answer, ANSWER).text;
+        markdown::most_size(shown) + excerpt::weight(shown)
+    });
+    let others = [
+        &attempt.question.text,
+        &attempt.question.reference,
+        &attempt.question.note,
+        &attempt.error,
+    ];
+    let others: usize =
+        others.into_iter().flatten().map(|text| excerpt::weight(text).min(OTHER)).sum();
+    2500 + answer + others + evidence::weight(attempt) + chunks::weight(attempt)
+}
+
+impl<'a> Card<'a> {
+    pub fn new(within: Within<'a>, run: usize, item: &Item, here: &Address) -> Self {
+        let suite = within.suite;
+        let attempt = &suite.runs[run].run.attempts[item.attempt];
+        let anchor = super::anchor(within, item);
+        let other = |text: &'a Option<Text>| {
+            text.as_ref()
+                .filter(|text| !text.trim().is_empty())
+                .map(|text| Excerpt::new(text, OTHER))
+        };
+        let answer = attempt.answer.as_ref().map(|answer| Excerpt::new(answer, ANSWER));
+        let mut pills = Pill::all(suite, attempt);
+        if attempt.refused_wrongly() {
+            pills.insert(
+                0,
+                Pill::new(
+                    if attempt.refused == Some(true) {
+                        "should have answered"
+                    } else {
+                        "should have refused"
+                    },
+                    Tone::Bad,
+                ),
+            );
+        }
+        let chunks = Chunks::new(within, run, attempt, &anchor);
+        let claims = evidence::claims(attempt, &chunks);
+        Self {
+            flags: flags(super::kinds(&item.faults)),
+            question: within.question_link(item.question, here),
+            facts: facts(within, run, item),
+            pills,
+            error: other(&attempt.error),
+            answer: answer.map(|answer| {
+                if answer.text.trim().is_empty() { Html::default() } else { answer.markdown() }
+            }),
+            raw: answer.filter(|answer| {
+                !markdown::is_plain(answer.text) && !answer.text.trim().is_empty()
+            }),
+            reference: other(&attempt.question.reference),
+            note: other(&attempt.question.note),
+            more_claims: attempt.claims().count() - claims.len(),
+            claims,
+            judgements: evidence::judgements(suite, attempt),
+            chunks,
+            anchor,
+        }
+    }
+
+    fn has_answer_side(&self) -> bool {
+        self.error.is_some()
+            || self.answer.is_some()
+            || self.reference.is_some()
+            || self.note.is_some()
+            || !self.claims.is_empty()
+            || !self.judgements.is_empty()
+    }
+}
+
+/// The group, which attempt this is, and what it cost.
+fn facts(within: Within, run: usize, item: &Item) -> String {
+    let own = &within.suite.runs[run];
+    let attempts = own.attempts_of[item.question].len();
+    let spent = within
+        .suite
+        .metrics
+        .iter()
+        .filter(|metric| !metric.metric.is_quality())
+        .take(6)
+        .filter_map(|metric| {
+            let value = metric
+                .format
+                .value(own.run.attempts[item.attempt].score(&metric.metric.key)?.value.scored()?);
+            Some(format!("{} {value}", crate::text::words::in_sentence(&metric.metric.label)))
+        });
+    let group = Some(within.group_of(item.question).into_owned()).filter(|group| !group.is_empty());
+    let which = (attempts > 1).then(|| format!("attempt {} of {attempts}", item.repeat + 1));
+    group.into_iter().chain(which).chain(spent).collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,212 @@
+//! What an attempt retrieved and missed, with the words that each chunk shares with the claims that cite it.
+
+use std::borrow::Cow;
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+
+use crate::analysis::findings::why_missing;
+use crate::model::{Attempt, Chunk, Closeness};
+use crate::page::Within;
+use crate::page::parts::Link;
+use crate::text::excerpt::{self, Excerpt};
+use crate::text::overlap::{self, Vocabulary};
+use crate::text::words::{counted, list, shortened};
+use crate::text::{Html, number};
+
+/// A longer list shows this many, and any that are expected or cited; the rest are folded.
+const TOP: usize = 10;
+const MOST_CHUNKS: usize = 100;
+const MOST_MISSING: usize = 12;
+/// The bytes of text that an attempt's chunks share.
+const BUDGET: usize = 160_000;
+/// Shorter text shows whole, with nothing to unfold.
+const SHORT: usize = 130;
+
+#[derive(Template)]
+#[template(path = "run/chunk.html")]
+struct ChunkView<'a> {
+    rank: usize,
+    /// Set when a claim cites it.
+    anchor: Option<String>,
+    source: Cow<'a, str>,
+    expected: bool,
+    facts: String,
+    text: Html,
+    folds: bool,
+    shared: Vocabulary,
+}
+
+impl HtmlSafe for ChunkView<'_> {}
+
+#[derive(Template)]
+#[template(path = "run/chunks.html")]
+pub struct Chunks<'a> {
+    ranked: bool,
+    total: usize,
+    missing: Vec<(Cow<'a, str>, String)>,
+    more_missing: usize,
+    found: String,
+    shown: Vec<ChunkView<'a>>,
+    folded: Vec<ChunkView<'a>>,
+    /// The rest of a ranking that no answer was made from, by name alone.
+    tail: String,
+    rest: String,
+}
+
+impl HtmlSafe for Chunks<'_> {}
+
+/// A long ranking without an answer is a search result, whose texts are only there to be recognised.
+fn is_search_result(attempt: &Attempt) -> bool {
+    attempt.answer.is_none() && attempt.chunks.len() > TOP
+}
+
+fn room(attempt: &Attempt) -> usize {
+    if is_search_result(attempt) {
+        400
+    } else {
+        (BUDGET / attempt.chunks.len().clamp(1, MOST_CHUNKS)).min(12_000)
+    }
+}
+
+/// The most bytes that an attempt's chunks can take.
+pub fn weight(attempt: &Attempt) -> usize {
+    let room = room(attempt);
+    let text = |chunk: &Chunk| {
+        chunk.text.as_deref().map_or(0, |text| {
+            if text.len() < room { excerpt::weight(text).min(room) } else { room }
+        })
+    };
+    let chunk = |chunk: &Chunk| 300 + text(chunk) + excerpt::weight(&chunk.source).min(500);
+    let marks = attempt.claims().count().min(attempt.chunks.len()).min(MOST_CHUNKS)
+        * (13 * overlap::MOST_MARKS + 200);
+    let missing = attempt.question.judgments.len().min(MOST_MISSING) * 400;
+    attempt.chunks.iter().take(MOST_CHUNKS).map(chunk).sum::<usize>() + marks + missing
+}
+
+impl<'a> Chunks<'a> {
+    pub fn new(within: Within, run: usize, attempt: &'a Attempt, anchor: &str) -> Self {
+        let mut cited: Vec<usize> = attempt.claims().filter_map(|claim| claim.chunk).collect();
+        cited.sort_unstable();
+        let is_cited = |rank: usize| cited.binary_search(&rank).is_ok();
+        let is_prominent = |&(rank, chunk): &(usize, &Chunk)| {
+            rank <= TOP || is_cited(rank) || attempt.question.expects(&chunk.source)
+        };
+        let (mut shown, mut others): (Vec<_>, Vec<_>) =
+            (1..).zip(&attempt.chunks).partition(is_prominent);
+        shown.truncate(MOST_CHUNKS);
+        let rest = counted(attempt.chunks.len() - shown.len(), "more result");
+        others.truncate(MOST_CHUNKS - shown.len());
+        let view = |(rank, chunk)| {
+            ChunkView::new(
+                attempt,
+                rank,
+                chunk,
+                is_cited(rank).then(|| format!("{anchor}--c{rank}")),
+            )
+        };
+        let (folded, tail) = match is_search_result(attempt) {
+            true => (
+                Vec::new(),
+                others
+                    .iter()
+                    .map(|(rank, chunk)| format!("{rank}. {}", shortened(&chunk.source, 40)))
+                    .collect::<Vec<_>>()
+                    .join(" · "),
+            ),
+            false => (others.into_iter().map(view).collect(), String::new()),
+        };
+        let missing = attempt.missing();
+        let found = attempt.found.iter().flatten().map(|found| match found.rank {
+            Some(rank) => {
+                format!("{} at rank {}", shortened(&found.source, 80), number::count(rank))
+            }
+            None => shortened(&found.source, 80).into_owned(),
+        });
+        let why = |source: &str| {
+            why_missing(within.suite, run, attempt, source)
+                .map_or_else(String::new, |why| shortened(&why, 160).into_owned())
+        };
+        Self {
+            ranked: attempt.ranked && attempt.error.is_none(),
+            total: attempt.chunks.len(),
+            more_missing: missing.len().saturating_sub(MOST_MISSING),
+            missing: missing
+                .into_iter()
+                .take(MOST_MISSING)
+                .map(|source| (shortened(source, 80), why(source)))
+                .collect(),
+            found: list(found, MOST_MISSING),
+            shown: shown.into_iter().map(view).collect(),
+            folded,
+            tail,
+            rest,
+        }
+    }
+
+    fn at(&self, rank: usize) -> Option<&ChunkView<'a>> {
+        self.shown.iter().find(|chunk| chunk.rank == rank)
+    }
+
+    /// A link to the chunk at `rank`, or why there is none.
+    pub fn citation(&self, rank: usize) -> Link {
+        match self.at(rank).and_then(|chunk| chunk.anchor.as_ref()) {
+            Some(anchor) => Link::new(format!("[{rank}]"), format!("#{anchor}")),
+            None if (1..=self.total).contains(&rank) => Link::plain(format!("[{rank}]")),
+            None => Link::plain(format!("[cites chunk {rank}, which is not there]")),
+        }
+    }
+
+    /// The words that the chunk at `rank` shares with the claims that cite it.
+    pub fn shared_words(&self, rank: usize) -> Option<&Vocabulary> {
+        self.at(rank).map(|chunk| &chunk.shared)
+    }
+
+    fn is_empty(&self) -> bool {
+        !self.ranked && self.total == 0 && self.missing.is_empty() && self.found.is_empty()
+    }
+}
+
+impl<'a> ChunkView<'a> {
+    fn new(attempt: &'a Attempt, rank: usize, chunk: &'a Chunk, anchor: Option<String>) -> Self {
+        let excerpt = Excerpt::new(chunk.text.as_deref().unwrap_or_default(), room(attempt));
+        let mut shared = Vocabulary::default();
+        let text = if anchor.is_some() {
+            let mut claimed: Vocabulary = attempt
+                .claims()
+                .filter(|claim| claim.chunk == Some(rank))
+                .flat_map(|claim| overlap::vocabulary(&claim.text))
+                .collect();
+            let marked = overlap::marked(excerpt.text, |word| {
+                shared.extend(claimed.take(word));
+                shared.contains(word)
+            });
+            excerpt.finish(marked)
+        } else {
+            Html::trusted(excerpt.to_string())
+        };
+        let relevant =
+            attempt.scores.iter().find_map(|score| score.evidence.as_ref()?.relevant.get(rank - 1));
+        let expected = attempt.question.expects(&chunk.source);
+        let facts = [
+            relevant.filter(|&&relevant| relevant != expected).map(|&relevant| {
+                if relevant { "judged relevant" } else { "judged not relevant" }.to_owned()
+            }),
+            chunk.closeness.map(|closeness| match closeness {
+                Closeness::Score(score) => format!("score {}", number::plain(score)),
+                Closeness::Distance(distance) => format!("distance {}", number::fixed(distance, 3)),
+            }),
+            chunk.rerank_score.map(|score| format!("re-ranked {}", number::plain(score))),
+        ];
+        Self {
+            rank,
+            anchor,
+            source: shortened(&chunk.source, 80),
+            expected,
+            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            folds: excerpt.text.len() > SHORT,
+            text,
+            shared,
+        }
+    }
+}

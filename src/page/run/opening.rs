@@ -1,0 +1,203 @@
+//! The top of a run's page: what went wrong, its means and its config.
+
+use std::borrow::Cow;
+
+use askama::Template;
+
+use crate::analysis::faults::Faults;
+use crate::model::Direction;
+use crate::page::parts::means::{self, MOST_METRICS};
+use crate::page::parts::table::{Cell, Table};
+use crate::page::parts::{Link, settings};
+use crate::page::{Address, Within, findings, notes};
+use crate::text::Html;
+use crate::text::number::{DASH, count, duration};
+use crate::text::words::{counted, list, shortened};
+
+const MOST_CLAIMS: usize = 5;
+const MOST_GROUP_CELLS: usize = 600;
+
+struct Tile {
+    metric: Link,
+    mean: String,
+    note: String,
+}
+
+#[derive(Template, Default)]
+#[template(path = "run/opening.html")]
+struct View<'a> {
+    name: Cow<'a, str>,
+    finding: String,
+    unbacked: Vec<Link>,
+    introduction: Html,
+    findings: Html,
+    facts: String,
+    links: Vec<Link>,
+    tiles: Vec<Tile>,
+    groups: Html,
+    config: Html,
+    remarks: Vec<Cow<'a, str>>,
+}
+
+pub fn continued(within: Within, run: usize, page: usize, here: &Address) -> Html {
+    let first = Link { text: "Means and config".to_owned(), ..within.run_link(run, here) };
+    Html::of(&View {
+        name: within.run_label(run),
+        facts: format!("Page {}", count(page + 1)),
+        links: vec![first],
+        ..View::default()
+    })
+}
+
+pub fn whole(within: Within, run: usize, here: &Address) -> Html {
+    let Within { context, suite, .. } = within;
+    let own = &suite.runs[run];
+    let items = &context.addresses.order(within.index, run).items;
+    let unbacked = items.iter().filter(|item| item.faults.unbacked > 0).flat_map(|item| {
+        let claims = own.run.attempts[item.attempt]
+            .claims()
+            .filter(|claim| claim.backed == Some(false) && !claim.text.is_empty());
+        claims.map(|claim| {
+            Link::new(shortened(&claim.text, 160), within.attempt_href(run, item.question, here))
+        })
+    });
+    let tile = |metric: usize| {
+        let (mean, kind) = (&own.scores[metric].mean, &suite.metrics[metric].metric);
+        let direction = (kind.is_quality() && kind.direction == Direction::Lower)
+            .then(|| "lower is better".to_owned());
+        let note = [Some(means::coverage(mean)).filter(|text| !text.is_empty()), direction]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join(", ");
+        Tile {
+            metric: within.metric_link(metric, here),
+            mean: means::text(within, &[run], metric, mean),
+            note,
+        }
+    };
+    let facts = [
+        own.run
+            .date
+            .map(|date| date.strftime("%Y-%m-%d %H:%M UTC").to_string().replace(" 00:00 UTC", "")),
+        own.run.seconds.map(|seconds| format!("took {}", duration(seconds * 1000.0))),
+        Some(format!("{} ({})", shortened(&own.run.origin.shown, 120), own.run.format)),
+    ];
+    Html::of(&View {
+        name: within.run_label(run),
+        finding: finding(within, run),
+        unbacked: unbacked.take(MOST_CLAIMS).collect(),
+        introduction: notes::run_introduction(context, &own.run.name, here),
+        findings: findings::of_run(context, within.index, run, here),
+        facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        links: links(within, run, here),
+        tiles: (0..suite.metrics.len())
+            .map(tile)
+            .filter(|tile| tile.mean != DASH || !tile.note.is_empty())
+            .take(MOST_METRICS)
+            .collect(),
+        groups: groups(within, run, here),
+        config: settings::listed(
+            own.run.config.iter().map(|(key, value)| (key.as_str(), value.as_str())),
+        ),
+        remarks: own.run.remarks.iter().take(20).map(|remark| shortened(remark, 800)).collect(),
+    })
+}
+
+/// What went wrong, counted.
+fn finding(within: Within, run: usize) -> String {
+    let own = &within.suite.runs[run];
+    let items = &within.context.addresses.order(within.index, run).items;
+    if items.is_empty() {
+        return "This run saved totals only, so there are no questions to show.".to_owned();
+    }
+    let having = |test: fn(&Faults) -> bool| items.iter().filter(|item| test(&item.faults)).count();
+    let unit = if items.iter().any(|item| item.repeat > 0) { "attempt" } else { "question" };
+    let judged = own
+        .run
+        .attempts
+        .iter()
+        .flat_map(|attempt| attempt.claims())
+        .filter(|claim| claim.backed.is_some())
+        .count();
+    let claims = match items.iter().map(|item| item.faults.unbacked).sum() {
+        0 if judged == 0 => String::new(),
+        0 if judged == 1 => "Its one claim is backed by what was retrieved.".to_owned(),
+        0 => format!("All {} are backed by what was retrieved.", counted(judged, "claim")),
+        1 => format!("1 of {} is not backed by what was retrieved.", counted(judged, "claim")),
+        unbacked => format!(
+            "{} of {} are not backed by what was retrieved.",
+            count(unbacked),
+            counted(judged, "claim")
+        ),
+    };
+    let others = [
+        (having(|faults| faults.failed), "failed".to_owned()),
+        (
+            having(|faults| faults.missing > 0),
+            format!("missed an expected {}", within.suite.source_word),
+        ),
+        (having(|faults| faults.wrongly_refused), "had the wrong call on refusing".to_owned()),
+        (having(|faults| faults.judge_failed), "could not be judged in full".to_owned()),
+        (having(|faults| faults.low), "scored low".to_owned()),
+    ];
+    let others = list(
+        others
+            .iter()
+            .filter(|(times, _)| *times > 0)
+            .map(|(times, what)| format!("{} {what}", count(*times))),
+        others.len(),
+    );
+    let all = counted(items.len(), unit);
+    match (others.is_empty(), claims.is_empty()) {
+        (true, true) => format!("No problem stands out in its {all}."),
+        (true, false) => claims,
+        (false, _) => format!("{claims} Of {all}, {others}.").trim_start().to_owned(),
+    }
+}
+
+fn links(within: Within, run: usize, here: &Address) -> Vec<Link> {
+    let setup = within.suite.runs[run].setup;
+    let against = within.suite.comparisons.iter().find(|own| own.candidate == setup);
+    let changes = against.map(|own| Link {
+        text: format!("What changed from {}", within.setup_label(own.baseline)),
+        ..within.setup_link(setup, here)
+    });
+    let repeats = within.suite.setups[setup].runs.iter().filter(|&&other| other != run).take(10);
+    let repeats = repeats.map(|&other| Link {
+        text: format!("Repeat {}", within.run_label(other)),
+        ..within.run_link(other, here)
+    });
+    changes.into_iter().chain(repeats).collect()
+}
+
+fn groups(within: Within, run: usize, here: &Address) -> Html {
+    let suite = within.suite;
+    let scores = &suite.runs[run].scores;
+    let metrics: Vec<usize> = suite
+        .quality_metrics()
+        .map(|(metric, _)| metric)
+        .filter(|&metric| scores[metric].mean.value.is_some())
+        .take(MOST_METRICS)
+        .collect();
+    if suite.groups.len() < 2 || metrics.is_empty() {
+        return Html::default();
+    }
+    let mut table = Table::new(
+        "Means by group",
+        "figures sortable",
+        "Group",
+        metrics.iter().map(|&metric| means::metric_heading(within, metric, here)),
+    );
+    let asked = (0..suite.groups.len())
+        .filter(|&group| scores[metrics[0]].groups.get(group).is_some_and(|mean| mean.total > 0));
+    for group in asked.take((MOST_GROUP_CELLS / metrics.len()).min(200)) {
+        table.row(
+            Cell::new(within.group_label(group)),
+            metrics
+                .iter()
+                .map(|&metric| means::cell(within, metric, &scores[metric].groups[group])),
+        );
+    }
+    table.html()
+}

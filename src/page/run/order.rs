@@ -1,0 +1,63 @@
+//! The order of a run's attempts, problems first, and the pages that they fall on.
+
+use std::cmp::Reverse;
+
+use super::card;
+use crate::analysis::Suite;
+use crate::analysis::faults::Faults;
+use crate::page::Address;
+use crate::page::parts::listing::Listing;
+
+const PAGE_ITEMS: usize = 50;
+
+pub struct Item {
+    pub question: usize,
+    /// An index into the run's attempts.
+    pub attempt: usize,
+    /// Which of the question's attempts this is, from 0.
+    pub repeat: usize,
+    pub faults: Faults,
+}
+
+pub struct Order {
+    pub items: Vec<Item>,
+    /// For each question that the run was asked, its first item.
+    pub position_of: Vec<usize>,
+    pub listing: Listing,
+}
+
+impl Order {
+    pub fn new(suite: &Suite, run: usize) -> Self {
+        let own = &suite.runs[run];
+        let items_of = |(question, attempts): (usize, &Vec<usize>)| {
+            let item = |(repeat, &attempt): (usize, &usize)| Item {
+                question,
+                attempt,
+                repeat,
+                faults: Faults::of(suite, &own.run.attempts[attempt]),
+            };
+            attempts.iter().enumerate().map(item).collect::<Vec<Item>>()
+        };
+        let mut questions: Vec<Vec<Item>> = own
+            .attempts_of
+            .iter()
+            .enumerate()
+            .filter(|(_, attempts)| !attempts.is_empty())
+            .map(items_of)
+            .collect();
+        questions.sort_by_cached_key(|items| {
+            (Reverse(items.iter().map(|item| item.faults.urgency()).max()), items[0].attempt)
+        });
+        let items: Vec<Item> = questions.into_iter().flatten().collect();
+        let mut position_of = vec![0; suite.questions.len()];
+        for (position, item) in items.iter().enumerate().filter(|(_, item)| item.repeat == 0) {
+            position_of[item.question] = position;
+        }
+        let weights = items.iter().map(|item| card::weight(&own.run.attempts[item.attempt]));
+        Self {
+            listing: Listing::new(Address::run(&own.run.name), PAGE_ITEMS, weights),
+            items,
+            position_of,
+        }
+    }
+}
