@@ -1,7 +1,281 @@
 //! `summary.json`, which `compare --format json` prints too.
 
-use crate::analysis::Study;
+use indexmap::IndexMap;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-pub fn json(_study: &Study) -> String {
-    String::new()
+use crate::analysis::study::pairing::Pairing;
+use crate::analysis::{Change, Comparison, Mean, ScoredRun, Scores, Study, Suite, Verdict};
+use crate::model::{Direction, MetricKind, Problem};
+
+/// The means and verdicts of a set of runs. Numbers keep full precision; what cannot be known is null.
+#[derive(Serialize, JsonSchema)]
+pub struct Summary<'a> {
+    /// Always 1. Keys may be added without a new version.
+    version: u32,
+    /// Always "eval-report".
+    generator: &'static str,
+    runs: Vec<RunEntry<'a>>,
+    comparisons: Vec<ComparisonEntry<'a>>,
+    suites: Vec<SuiteEntry<'a>>,
+    /// Doubts about the input, and the files that were skipped or broken.
+    warnings: Vec<WarningEntry<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct RunEntry<'a> {
+    name: &'a str,
+    /// Relative to the folder that was searched.
+    file: &'a str,
+    format: &'a str,
+    suite: &'a str,
+    setup: &'a str,
+    date: Option<String>,
+    questions: Option<usize>,
+    /// The attempts on which the system under test failed.
+    errors: Option<usize>,
+    metrics: IndexMap<&'a str, ScoresEntry<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ScoresEntry<'a> {
+    #[serde(flatten)]
+    all: MeanEntry,
+    groups: IndexMap<&'a str, MeanEntry>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MeanEntry {
+    mean: Option<f64>,
+    /// The questions in the mean.
+    n: Option<usize>,
+    /// The questions on which the system or the judge failed.
+    failed: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ComparisonEntry<'a> {
+    suite: &'a str,
+    baseline: &'a str,
+    candidate: &'a str,
+    metric: &'a str,
+    #[serde(flatten)]
+    change: ChangeEntry,
+    /// After Holm's correction over the candidates on this metric.
+    p_adjusted: Option<f64>,
+    verdict: Verdict,
+    reason: &'a str,
+    caveats: &'a [String],
+    /// Roughly how many questions in all would settle an unclear verdict.
+    questions_needed: Option<usize>,
+    /// The questions that the baseline scored and that are failed, unscored or absent in the candidate.
+    missing: Option<usize>,
+    /// Exploratory: neither corrected nor given a verdict.
+    groups: IndexMap<&'a str, ChangeEntry>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ChangeEntry {
+    /// The questions that both sides scored.
+    n: Option<usize>,
+    /// The baseline's and the candidate's mean over those questions.
+    means: Option<[f64; 2]>,
+    /// Candidate minus baseline.
+    delta: Option<f64>,
+    /// The 95% interval of `delta`.
+    interval: Option<[f64; 2]>,
+    p: Option<f64>,
+    /// The questions that moved in the metric's good direction.
+    wins: Option<usize>,
+    ties: Option<usize>,
+    losses: Option<usize>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SuiteEntry<'a> {
+    name: &'a str,
+    baseline: &'a str,
+    baseline_reason: &'a str,
+    /// The headline first.
+    metrics: Vec<MetricEntry<'a>>,
+    setups: Vec<SetupEntry<'a>>,
+    pairings: Vec<PairingEntry<'a>>,
+    /// How the runs were grouped and paired.
+    notices: &'a [String],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct MetricEntry<'a> {
+    key: &'a str,
+    label: &'a str,
+    better: Direction,
+    kind: MetricKind,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SetupEntry<'a> {
+    name: &'a str,
+    runs: Vec<&'a str>,
+    /// By metric, with the repeats averaged per question.
+    means: IndexMap<&'a str, Option<f64>>,
+    /// By metric, the lowest and highest mean of the repeats.
+    bands: IndexMap<&'a str, [f64; 2]>,
+}
+
+/// The questions that a candidate shares with the baseline, and the ids or texts of the rest.
+#[derive(Serialize, JsonSchema)]
+struct PairingEntry<'a> {
+    candidate: &'a str,
+    paired: usize,
+    only_baseline: Vec<&'a str>,
+    only_candidate: Vec<&'a str>,
+    expected_changed: Vec<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct WarningEntry<'a> {
+    file: Option<&'a str>,
+    message: String,
+}
+
+pub fn json(study: &Study) -> String {
+    let suites = || study.suites.iter();
+    let summary = Summary {
+        version: 1,
+        generator: "eval-report",
+        runs: suites()
+            .flat_map(|suite| suite.runs.iter().map(move |own| run(own, suite)))
+            .collect(),
+        comparisons: suites()
+            .flat_map(|suite| suite.comparisons.iter().map(move |own| comparison(own, suite)))
+            .collect(),
+        suites: suites().map(suite).collect(),
+        warnings: warnings(study),
+    };
+    serde_json::to_string_pretty(&summary).expect("every key is a string") + "\n"
+}
+
+fn keys(suite: &Suite) -> impl Iterator<Item = &str> {
+    suite.metrics.iter().map(|own| own.metric.key.as_str())
+}
+
+fn groups(suite: &Suite) -> impl Iterator<Item = &str> {
+    suite.groups.iter().map(|name| &**name)
+}
+
+fn run<'a>(own: &'a ScoredRun, suite: &'a Suite) -> RunEntry<'a> {
+    let run = &own.run;
+    let has_rows = run.totals.is_none();
+    let mean = |mean: &Mean| MeanEntry {
+        mean: mean.value,
+        n: (has_rows || mean.scored > 0).then_some(mean.scored),
+        failed: has_rows.then_some(mean.failed),
+    };
+    let scores = |scores: &Scores| {
+        let asked = groups(suite).zip(&scores.groups).filter(|(_, own)| own.total > 0);
+        ScoresEntry {
+            all: mean(&scores.mean),
+            groups: asked.map(|(name, own)| (name, mean(own))).collect(),
+        }
+    };
+    let metrics = suite.metrics.iter().map(|own| &own.metric.key).zip(&own.scores);
+    let saved = metrics.filter(|(key, _)| run.metric(key).is_some());
+    RunEntry {
+        name: &run.name,
+        file: &run.origin.shown,
+        format: run.format,
+        suite: &suite.name,
+        setup: &suite.setups[own.setup].name,
+        date: run.date.map(|date| date.to_string()),
+        questions: match &run.totals {
+            Some(totals) => totals.questions,
+            None => Some(own.attempts_of.iter().filter(|attempts| !attempts.is_empty()).count()),
+        },
+        errors: has_rows.then(|| run.attempts.iter().filter(|own| own.error.is_some()).count()),
+        metrics: saved.map(|(key, own)| (key.as_str(), scores(own))).collect(),
+    }
+}
+
+fn comparison<'a>(own: &'a Comparison, suite: &'a Suite) -> ComparisonEntry<'a> {
+    let known = |count: usize| (!suite.questions.is_empty()).then_some(count);
+    let change = |change: &Change| ChangeEntry {
+        n: known(change.paired),
+        means: change.means,
+        delta: change.delta,
+        interval: change.interval,
+        p: change.p,
+        wins: known(change.wins),
+        ties: known(change.ties),
+        losses: known(change.losses),
+    };
+    let paired = groups(suite).zip(&own.groups).filter(|(_, own)| own.paired > 0);
+    ComparisonEntry {
+        suite: &suite.name,
+        baseline: &suite.setups[own.baseline].name,
+        candidate: &suite.setups[own.candidate].name,
+        metric: suite.metrics[own.metric].metric.key.as_str(),
+        change: change(&own.change),
+        p_adjusted: own.p_adjusted,
+        verdict: own.verdict,
+        reason: &own.reason,
+        caveats: &own.caveats,
+        questions_needed: own.questions_needed,
+        missing: known(own.coverage.lost()),
+        groups: paired.map(|(name, own)| (name, change(own))).collect(),
+    }
+}
+
+fn suite(suite: &Suite) -> SuiteEntry<'_> {
+    let metrics = suite.metrics.iter().map(|own| &own.metric).map(|metric| MetricEntry {
+        key: metric.key.as_str(),
+        label: &metric.label,
+        better: metric.direction,
+        kind: metric.kind,
+    });
+    let setups = suite.setups.iter().map(|setup| SetupEntry {
+        name: &setup.name,
+        runs: setup.runs.iter().map(|&run| suite.runs[run].run.name.as_str()).collect(),
+        means: keys(suite).zip(setup.scores.iter().map(|scores| scores.mean.value)).collect(),
+        bands: keys(suite)
+            .zip(&setup.bands)
+            .filter_map(|(key, band)| Some((key, (*band)?)))
+            .collect(),
+    });
+    SuiteEntry {
+        name: &suite.name,
+        baseline: &suite.setups[suite.baseline].name,
+        baseline_reason: &suite.baseline_reason,
+        metrics: metrics.collect(),
+        setups: setups.collect(),
+        pairings: suite.pairings.iter().map(|own| pairing(own, suite)).collect(),
+        notices: &suite.notices,
+    }
+}
+
+fn pairing<'a>(own: &Pairing, suite: &'a Suite) -> PairingEntry<'a> {
+    let keys =
+        |questions: &[usize]| questions.iter().map(|&own| &*suite.questions[own].key).collect();
+    PairingEntry {
+        candidate: &suite.setups[own.candidate].name,
+        paired: own.paired,
+        only_baseline: keys(&own.only_baseline),
+        only_candidate: keys(&own.only_candidate),
+        expected_changed: keys(&own.relabelled),
+    }
+}
+
+fn warnings(study: &Study) -> Vec<WarningEntry<'_>> {
+    let doubts = study.warnings.iter().map(|own| (own.file.as_deref(), own.message.clone()));
+    let skipped = study.companions.skipped.iter();
+    let skipped = skipped.map(|own| (own.file.as_deref(), format!("skipped: {}", own.message)));
+    let broken = study.companions.failures.iter().map(|own| {
+        // Only the shown name may be published: the path can be absolute.
+        let without_path = Problem { origin: None, ..own.clone() };
+        (own.origin.as_ref().map(|origin| &*origin.shown), format!("left out: {without_path}"))
+    });
+    doubts
+        .chain(skipped)
+        .chain(broken)
+        .map(|(file, message)| WarningEntry { file, message })
+        .collect()
 }

@@ -1,10 +1,22 @@
 //! One setup against another on one metric.
 
+mod change;
+pub mod coverage;
+pub mod guard;
+mod headline;
+mod verdict;
+
+use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Suite;
 use crate::config::Config;
+use crate::stats::power::Effect;
+use crate::stats::{Effort, holm};
+pub use change::{difference, pairs};
+use coverage::Coverage;
+pub use headline::{Headline, headline, headline_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -43,6 +55,9 @@ pub struct Comparison {
     pub caveats: Vec<String>,
     /// For each group. Exploratory: no verdict is made from these.
     pub groups: Vec<Change>,
+    pub coverage: Coverage,
+    /// Roughly how many questions in all would settle an unclear verdict, where more would.
+    pub questions_needed: Option<usize>,
 }
 
 /// The difference over the questions that both sides scored.
@@ -60,6 +75,13 @@ pub struct Change {
     pub wins: usize,
     pub ties: usize,
     pub losses: usize,
+    pub effect: Option<Effect>,
+}
+
+impl Change {
+    pub fn moved(&self) -> usize {
+        self.wins + self.losses
+    }
 }
 
 /// A question that both sides scored.
@@ -72,28 +94,91 @@ pub struct Pair {
     pub gain: f64,
 }
 
-/// The questions that a comparison of two setups rests on, in suite order.
-pub fn pairs(_suite: &Suite, _baseline: usize, _candidate: usize, _metric: usize) -> Vec<Pair> {
-    Vec::new()
+/// Each candidate against its baseline, corrected for the number of candidates.
+pub(super) fn all(suite: &Suite, config: &Config) -> Vec<Comparison> {
+    let candidates = (0..suite.setups.len()).filter(|&setup| setup != suite.baseline);
+    let sides: Vec<(usize, usize)> = candidates
+        .map(|own| (same_label(suite, suite.baseline, own).unwrap_or(suite.baseline), own))
+        .collect();
+    let on_metric = |metric: usize| {
+        let compare = |&(baseline, candidate): &(usize, usize)| {
+            Comparison::new(suite, baseline, candidate, metric, config)
+        };
+        let mut family: Vec<Comparison> = sides.par_iter().filter_map(compare).collect();
+        correct(family.iter_mut(), suite, config);
+        family
+    };
+    (0..suite.metrics.len()).into_par_iter().flat_map_iter(on_metric).collect()
 }
 
-/// What a reviewer should hear first.
-#[derive(Clone, Debug, Default)]
-pub struct Headline {
-    /// The verdict as a short sentence, without a full stop.
-    pub title: String,
-    /// Who leads, by how much, and what else moved or casts doubt. A sentence each.
-    pub details: Vec<String>,
-    /// The candidate that the title or the first detail is about.
-    pub candidate: Option<usize>,
+/// For totals only: the setup in the baseline's file that has the candidate's label.
+pub fn same_label(suite: &Suite, baseline: usize, candidate: usize) -> Option<usize> {
+    let (file, own) = (&suite.first_run(baseline).origin, suite.first_run(candidate));
+    if own.totals.is_none() || own.label.is_none() || own.origin == *file {
+        return None;
+    }
+    let matches = |run: &&super::ScoredRun| run.run.label == own.label && run.run.origin == *file;
+    suite.runs.iter().find(matches).map(|run| run.setup).filter(|&setup| setup != candidate)
 }
 
-/// The headline of a whole suite.
-pub fn headline(_suite: &Suite, _config: &Config) -> Headline {
-    Headline::default()
+/// Makes the verdicts of comparisons that are read together, with Holm's correction over them.
+pub fn correct<'a>(
+    family: impl Iterator<Item = &'a mut Comparison>,
+    suite: &Suite,
+    config: &Config,
+) {
+    let tested: Vec<&mut Comparison> = family.filter(|own| own.change.p.is_some()).collect();
+    let p_values: Vec<f64> = tested.iter().filter_map(|own| own.change.p).collect();
+    for (comparison, adjusted) in tested.into_iter().zip(holm::adjusted(&p_values)) {
+        comparison.p_adjusted = Some(adjusted);
+        verdict::decide(comparison, p_values.len(), suite, config);
+    }
 }
 
-/// The headline of one candidate against its baseline.
-pub fn headline_of(_suite: &Suite, _candidate: usize, _config: &Config) -> Headline {
-    Headline::default()
+impl Comparison {
+    /// Any two setups, as if nothing else were compared. `None` when neither has the metric.
+    pub fn new(
+        suite: &Suite,
+        baseline: usize,
+        candidate: usize,
+        metric: usize,
+        config: &Config,
+    ) -> Option<Self> {
+        let [before, after] =
+            [baseline, candidate].map(|own| suite.setups[own].scores[metric].mean);
+        before.value.or(after.value)?;
+        let mut comparison = Self {
+            baseline,
+            candidate,
+            metric,
+            change: Change::default(),
+            p_adjusted: None,
+            verdict: Verdict::Incomparable,
+            reason: String::new(),
+            caveats: Vec::new(),
+            groups: vec![Change::default(); suite.groups.len()],
+            coverage: Coverage::new(suite, baseline, candidate, metric),
+            questions_needed: None,
+        };
+        let pairs = pairs(suite, baseline, candidate, metric);
+        if let Some(obstacle) = guard::obstacle(&comparison, &pairs, suite, config) {
+            comparison.reason = obstacle;
+        } else {
+            let method = config.compare.method;
+            comparison.change = match suite.first_run(candidate).totals {
+                Some(_) => Change::of_totals(before, after),
+                None => Change::of(&pairs, method, Effort::Full),
+            };
+            comparison.groups = Change::by_group(&pairs, suite, method);
+            comparison.p_adjusted = comparison.change.p;
+            verdict::decide(&mut comparison, 1, suite, config);
+        }
+        comparison.caveats = verdict::caveats(&comparison, suite, config);
+        Some(comparison)
+    }
+
+    /// The change, signed so that positive is good.
+    pub fn gain(&self, suite: &Suite) -> Option<f64> {
+        self.change.delta.map(|delta| suite.metrics[self.metric].metric.direction.gain(delta))
+    }
 }

@@ -2,12 +2,19 @@
 //!
 //! Within a [`Suite`], runs, setups, questions, groups and metrics are named by their index.
 
+pub mod baseline;
+mod build;
+mod metrics;
+pub mod pairing;
+mod questions;
+mod scores;
+mod setups;
+mod suites;
+
 use crate::analysis::Comparison;
-use crate::config::Config;
-use crate::model::{
-    Attempt, Companions, Inputs, Metric, Problems, Question, Run, Text, Value, Warning,
-};
+use crate::model::{Attempt, Companions, Metric, Question, Run, Text, Value, Warning};
 use crate::text::number::Format;
+use pairing::Pairing;
 
 /// Everything that pages, `compare` and `check` present.
 #[derive(Debug, Default)]
@@ -17,12 +24,6 @@ pub struct Study {
     pub companions: Companions,
     /// From reading and from analysis.
     pub warnings: Vec<Warning>,
-}
-
-impl Study {
-    pub fn new(inputs: Inputs, _config: &Config) -> Result<Self, Problems> {
-        Ok(Self { suites: Vec::new(), companions: inputs.companions, warnings: inputs.warnings })
-    }
 }
 
 /// Runs that share their questions, and so can be compared.
@@ -44,6 +45,8 @@ pub struct Suite {
     pub baseline_reason: String,
     /// Each candidate against its baseline on each metric that either scored, by metric and then candidate.
     pub comparisons: Vec<Comparison>,
+    /// For each candidate, the questions that it shares with the baseline. Empty for totals only.
+    pub pairings: Vec<Pairing>,
     /// What a reader should know about how the runs were grouped and paired. One sentence each.
     pub notices: Vec<String>,
     /// What to call a source, in the singular.
@@ -52,7 +55,36 @@ pub struct Suite {
 
 impl Suite {
     pub fn comparison(&self, candidate: usize, metric: usize) -> Option<&Comparison> {
-        self.comparisons.iter().find(|own| own.candidate == candidate && own.metric == metric)
+        let place = |own: &Comparison| (own.metric, own.candidate);
+        let found = self.comparisons.binary_search_by_key(&(metric, candidate), place);
+        found.ok().map(|index| &self.comparisons[index])
+    }
+
+    pub fn is_totals_only(&self) -> bool {
+        self.runs.iter().all(|own| own.run.totals.is_some())
+    }
+
+    /// A setup's runs, oldest first.
+    pub fn runs_of(&self, setup: usize) -> impl Iterator<Item = &ScoredRun> + Clone {
+        self.setups[setup].runs.iter().map(|&run| &self.runs[run])
+    }
+
+    /// The oldest of a setup's runs, which stands for them all.
+    pub fn first_run(&self, setup: usize) -> &Run {
+        &self.runs[self.setups[setup].runs[0]].run
+    }
+
+    /// The setup that has this name or a run of this name; else the first of the repeats that go by it.
+    pub fn setup_named(&self, name: &str) -> Option<usize> {
+        let by_run = || self.runs.iter().find(|own| own.run.name == name).map(|own| own.setup);
+        let by_family = || self.setups.iter().position(|setup| setup.family == name);
+        self.setups.iter().position(|setup| setup.name == name).or_else(by_run).or_else(by_family)
+    }
+
+    /// Every name that [`Self::setup_named`] knows.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let runs = self.runs.iter().map(|own| own.run.name.as_str());
+        runs.chain(self.setups.iter().flat_map(|setup| [&*setup.name, &*setup.family]))
     }
 
     pub fn quality_metrics(&self) -> impl Iterator<Item = (usize, &SuiteMetric)> {
@@ -115,15 +147,35 @@ impl ScoredRun {
 #[derive(Debug)]
 pub struct Setup {
     pub name: String,
+    /// The name that it shares with its repeats, even where they are compared one by one.
+    pub family: String,
     pub runs: Vec<usize>,
+    /// For each question, what its runs made of it.
+    pub asked: Vec<Asked>,
     /// For each metric, with the repeats averaged per question.
     pub scores: Vec<Scores>,
     /// For each metric, the lowest and highest mean of the repeats. None without repeats.
     pub bands: Vec<Option<[f64; 2]>>,
 }
 
+/// Whether a setup was asked a question, and against which expected sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Asked {
+    No,
+    Yes,
+    /// With a fingerprint of the sources.
+    Expecting(u64),
+}
+
+impl Asked {
+    /// Whether both expect sources, but not the same ones.
+    pub fn conflicts_with(self, other: Self) -> bool {
+        matches!((self, other), (Self::Expecting(own), Self::Expecting(other)) if own != other)
+    }
+}
+
 /// One metric in one run or setup.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Scores {
     /// For each question, with attempts averaged. A question that was not asked is unscored.
     pub values: Vec<Value>,

@@ -1,0 +1,428 @@
+//! What a reviewer should hear first.
+
+use super::{Comparison, Verdict, verdict};
+use crate::analysis::Suite;
+use crate::config::Config;
+use crate::text::number::count;
+use crate::text::words::{capitalised, counted, in_sentence, list};
+
+/// How many setups or metrics a sentence names before it counts the rest.
+const NAMED: usize = 3;
+
+#[derive(Clone, Debug, Default)]
+pub struct Headline {
+    /// The verdict as a short sentence, without a full stop.
+    pub title: String,
+    /// Who leads, by how much, and what else moved or casts doubt. A sentence each.
+    pub details: Vec<String>,
+    /// The candidate that the title or the first detail is about.
+    pub candidate: Option<usize>,
+}
+
+/// The headline of a whole suite.
+pub fn headline(suite: &Suite, config: &Config) -> Headline {
+    let teller = Teller { suite, config };
+    let candidates: Vec<usize> = suite.setups_in_order().skip(1).collect();
+    match candidates[..] {
+        _ if !teller.has_headline() => teller.unscored(),
+        [] => teller.alone(suite.baseline),
+        [candidate] => teller.pair(candidate),
+        _ if suite.is_totals_only() => teller.totals(),
+        _ => teller.field(),
+    }
+}
+
+/// The headline of one candidate against its baseline.
+pub fn headline_of(suite: &Suite, candidate: usize, config: &Config) -> Headline {
+    let teller = Teller { suite, config };
+    match teller.has_headline() {
+        true if candidate == suite.baseline => teller.alone(candidate),
+        true => teller.pair(candidate),
+        false => Headline { candidate: Some(candidate), ..teller.unscored() },
+    }
+}
+
+struct Teller<'a> {
+    suite: &'a Suite,
+    config: &'a Config,
+}
+
+impl<'a> Teller<'a> {
+    fn name(&self, setup: usize) -> &'a str {
+        self.config.label(&self.suite.setups[setup].name)
+    }
+
+    fn names(&self, comparisons: &[&Comparison]) -> String {
+        list(comparisons.iter().map(|own| self.name(own.candidate)), NAMED)
+    }
+
+    fn metric(&self, metric: usize) -> String {
+        in_sentence(&self.suite.metrics[metric].metric.label)
+    }
+
+    fn is_quality(&self, own: &Comparison) -> bool {
+        self.suite.metrics[own.metric].metric.is_quality()
+    }
+
+    fn mean(&self, setup: usize, metric: usize) -> Option<f64> {
+        self.suite.setups[setup].scores[metric].mean.value
+    }
+
+    fn delta(&self, own: &Comparison) -> String {
+        self.suite.metrics[own.metric].format.change(own.change.delta.unwrap_or(0.0))
+    }
+
+    fn gain(&self, own: &Comparison) -> f64 {
+        own.gain(self.suite).unwrap_or(0.0)
+    }
+
+    /// "0.43 against 0.38 (+0.05)", over the questions that both scored.
+    fn figures(&self, own: &Comparison) -> String {
+        let format = self.suite.metrics[own.metric].format;
+        let [before, after] = own.change.means.unwrap_or_default().map(|mean| format.value(mean));
+        let scored = |setup: usize| self.suite.setups[setup].scores[own.metric].mean.scored;
+        let paired = own.change.paired;
+        let over = match paired > 0 && scored(own.baseline).max(scored(own.candidate)) > paired {
+            true => format!(" on the {} that both scored", counted(paired, "question")),
+            false => String::new(),
+        };
+        format!("{after} against {before} ({}){over}", self.delta(own))
+    }
+
+    /// Latency, tokens and cost lead only when asked to.
+    fn has_headline(&self) -> bool {
+        self.suite.metrics.first().is_some_and(|first| {
+            let key = &first.metric.key;
+            let is_asked = |name: &String| crate::model::MetricKey::new(name) == *key;
+            (first.metric.is_quality() || self.config.metrics.iter().any(is_asked))
+                && (0..self.suite.setups.len()).any(|setup| self.mean(setup, 0).is_some())
+        })
+    }
+
+    fn unscored(&self) -> Headline {
+        let suite = self.suite;
+        let title = match &suite.runs[..] {
+            [_] => format!("{} has no quality scores", self.name(0)),
+            runs => format!("{} with no quality scores to compare", counted(runs.len(), "run")),
+        };
+        let attempts = suite.runs.iter().flat_map(|own| &own.run.attempts);
+        let has_labels = attempts.flat_map(|own| &own.scores).any(|own| own.label().is_some());
+        let advice = match has_labels {
+            true => {
+                "Verdicts saved as words are counted, and become scores once report.toml gives them values."
+            }
+            false => {
+                "Save a score for each question, or its expected and retrieved sources, to get a verdict."
+            }
+        };
+        let details = self.failures().into_iter().chain([advice.to_owned()]).collect();
+        Headline { title, details, candidate: None }
+    }
+
+    fn failures(&self) -> Option<String> {
+        let attempts = || self.suite.runs.iter().flat_map(|own| &own.run.attempts);
+        let failed = attempts().filter(|attempt| attempt.error.is_some()).count();
+        (failed > 0).then(|| {
+            format!(
+                "{} of {} ended in an error.",
+                count(failed),
+                counted(attempts().count(), "attempt")
+            )
+        })
+    }
+
+    fn alone(&self, setup: usize) -> Headline {
+        let suite = self.suite;
+        let value = |metric: usize| suite.metrics[metric].format.optional(self.mean(setup, metric));
+        let mean = suite.setups[setup].scores[0].mean;
+        let mut details = Vec::new();
+        if mean.scored > 0 {
+            let part = if mean.scored < mean.total {
+                format!("{} of ", count(mean.scored))
+            } else {
+                String::new()
+            };
+            let failed = if mean.failed > 0 {
+                format!("; {} failed", count(mean.failed))
+            } else {
+                String::new()
+            };
+            let total = counted(mean.total.max(mean.scored), "question");
+            details.push(format!("That is the mean over {part}{total}{failed}."));
+        }
+        let others =
+            suite.quality_metrics().filter(|&(own, _)| own > 0 && self.mean(setup, own).is_some());
+        let others =
+            list(others.map(|(own, _)| format!("{} on {}", value(own), self.metric(own))), NAMED);
+        if !others.is_empty() {
+            details.push(format!("It also scores {others}."));
+        }
+        if suite.setups.len() == 1 {
+            details.push("Add another run of the same questions to see what changed.".to_owned());
+        }
+        let title = format!("{} scores {} on {}", self.name(setup), value(0), self.metric(0));
+        Headline { title, details, candidate: None }
+    }
+
+    fn pair(&self, candidate: usize) -> Headline {
+        let all: Vec<&Comparison> = (0..self.suite.metrics.len())
+            .filter_map(|own| self.suite.comparison(candidate, own))
+            .collect();
+        let name = self.name(candidate);
+        let Some((&own, others)) = all.split_first() else {
+            let title = format!("{name} has no scores to compare");
+            return Headline { title, details: Vec::new(), candidate: Some(candidate) };
+        };
+        let (baseline, metric) = (self.name(own.baseline), self.metric(own.metric));
+        let mut title = match own.verdict {
+            Verdict::Better => format!("{name} is better than {baseline} on {metric}"),
+            Verdict::Worse => format!("{name} is worse than {baseline} on {metric}"),
+            Verdict::Identical => format!("{name} scores the same as {baseline} on {metric}"),
+            Verdict::Incomparable => {
+                format!("{name} can't be compared with {baseline} on {metric}")
+            }
+            Verdict::Unclear => {
+                let way = if self.gain(own) < 0.0 { "worse" } else { "better" };
+                format!("Can't tell whether {name} is {way} than {baseline} on {metric}")
+            }
+        };
+        let worse =
+            others.iter().find(|other| other.verdict == Verdict::Worse && self.is_quality(other));
+        match (own.verdict, worse) {
+            (Verdict::Worse, _) => {}
+            (_, Some(other)) => {
+                title += &format!(", but it is worse on {}", self.metric(other.metric))
+            }
+            (Verdict::Better | Verdict::Identical, _) if own.coverage.lost() > 0 => {
+                title +=
+                    &format!(", but has no score for {}", counted(own.coverage.lost(), "question"));
+            }
+            _ => {}
+        }
+
+        let mut details = Vec::new();
+        if own.change.means.is_some() {
+            details.push(format!("It scores {}.", self.figures(own)));
+        }
+        details.push(own.reason.clone());
+        details.extend(own.caveats.iter().cloned());
+        details.extend(self.elsewhere("It", others, Verdict::Worse));
+        details.extend(self.elsewhere("It", others, Verdict::Better));
+        if own.coverage.lost() == 0 {
+            details.extend(self.lost_coverage(others));
+        }
+        Headline { title, details, candidate: Some(candidate) }
+    }
+
+    /// The metrics on which one candidate has this verdict.
+    fn elsewhere(&self, subject: &str, others: &[&Comparison], verdict: Verdict) -> Option<String> {
+        let found = others.iter().filter(|own| own.verdict == verdict);
+        let metrics = list(
+            found.map(|own| format!("{} ({})", self.metric(own.metric), self.delta(own))),
+            NAMED,
+        );
+        (!metrics.is_empty())
+            .then(|| format!("{subject} is {} on {metrics}.", verdict.label().to_lowercase()))
+    }
+
+    fn lost_coverage(&self, comparisons: &[&Comparison]) -> Option<String> {
+        let counts = |own: &&Comparison| {
+            own.coverage.lost() > 0 && own.verdict != Verdict::Incomparable && self.is_quality(own)
+        };
+        let mut lost: Vec<&Comparison> = comparisons.iter().copied().filter(counts).collect();
+        lost.sort_by_key(|own| (own.candidate, std::cmp::Reverse(own.coverage.lost())));
+        lost.dedup_by_key(|own| own.candidate);
+        match lost[..] {
+            [] => None,
+            [own] => Some(format!(
+                "On {}, {} has no score for {}.",
+                self.metric(own.metric),
+                self.name(own.candidate),
+                own.coverage.loss()
+            )),
+            _ => Some(format!(
+                "{} have no score for some questions that the baseline scored, which may flatter them.",
+                self.names(&lost)
+            )),
+        }
+    }
+
+    /// Several candidates against one baseline.
+    fn field(&self) -> Headline {
+        let all: Vec<&Comparison> = self.suite.comparisons.iter().collect();
+        let (mut field, others): (Vec<&Comparison>, Vec<&Comparison>) =
+            all.iter().partition(|own| own.metric == 0);
+        field.sort_by(|a, b| self.gain(b).total_cmp(&self.gain(a)));
+        let with = |verdict| {
+            field.iter().copied().filter(|own| own.verdict == verdict).collect::<Vec<_>>()
+        };
+        let [better, mut worse, unclear, identical, incomparable] = [
+            Verdict::Better,
+            Verdict::Worse,
+            Verdict::Unclear,
+            Verdict::Identical,
+            Verdict::Incomparable,
+        ]
+        .map(with);
+        worse.reverse();
+        let (baseline, metric) = (self.name(self.suite.baseline), self.metric(0));
+        let subject = |found: &[&Comparison]| match found.len() {
+            1 => format!("{} is", self.names(found)),
+            2 => format!("{} are", self.names(found)),
+            several => format!("{} are", counted(several, "setup")),
+        };
+
+        let title = if !better.is_empty() {
+            format!("{} better than {baseline} on {metric}", subject(&better))
+        } else if !worse.is_empty() {
+            format!(
+                "{} worse than {baseline} on {metric}, and none is clearly better",
+                subject(&worse)
+            )
+        } else if !unclear.is_empty() {
+            format!("Can't tell whether any setup is better than {baseline} on {metric}")
+        } else if !identical.is_empty() {
+            let which = if incomparable.is_empty() { "Every" } else { "Every comparable" };
+            format!("{which} setup scores the same as {baseline} on {metric}")
+        } else {
+            format!("No setup can be compared with {baseline} on {metric}")
+        };
+
+        let mut details = Vec::new();
+        let focus = better.first().or(worse.first()).or(unclear.first()).copied();
+        details.extend(focus.map(|own| self.standing(own, &field)));
+        if !better.is_empty() && !worse.is_empty() {
+            let each = worse
+                .iter()
+                .map(|own| format!("{} ({})", self.name(own.candidate), self.delta(own)));
+            details.push(format!(
+                "{} {} worse.",
+                list(each, NAMED),
+                if worse.len() == 1 { "is" } else { "are" }
+            ));
+        }
+        if better.len() + worse.len() > 0 && !unclear.is_empty() {
+            details.push(format!("Can't tell for {}.", self.names(&unclear)));
+        }
+        if let Some(first) = incomparable.first() {
+            details.push(format!("{} can't be compared.", self.names(&incomparable)));
+            details.extend(focus.is_none().then(|| first.reason.clone()));
+        }
+        details.extend(self.on_other_metrics(&others, focus.map(|own| own.candidate)));
+        details.extend(self.lost_coverage(&all));
+        Headline { title, details, candidate: focus.map(|own| own.candidate) }
+    }
+
+    /// Where the candidate that matters most stands, and on how many questions that rests.
+    fn standing(&self, own: &Comparison, field: &[&Comparison]) -> String {
+        let (name, figures, change) = (self.name(own.candidate), self.figures(own), &own.change);
+        let tally = format!(
+            "{} of {} improved and {} got worse",
+            count(change.wins),
+            counted(change.paired, "question"),
+            count(change.losses)
+        );
+        if own.verdict != Verdict::Unclear {
+            return format!("{name} scores {figures}: {tally}.");
+        }
+        if self.gain(own) <= 0.0 {
+            return format!(
+                "None is ahead; of those that differ, {name} is closest, at {figures}: {tally}."
+            );
+        }
+        let is_level =
+            |other: &&&Comparison| super::difference(self.gain(own), self.gain(other)) == 0.0;
+        let level = match field.iter().filter(is_level).count() - 1 {
+            0 => String::new(),
+            others => format!(", level with {}", counted(others, "other")),
+        };
+        let rests_on = match change.losses {
+            0 if change.ties > 0 => format!(
+                "only {} of {} moved",
+                count(change.wins),
+                counted(change.paired, "question")
+            ),
+            _ => tally,
+        };
+        let outlook = match own.questions_needed {
+            Some(_) => verdict::to_settle(own.questions_needed),
+            None => "the lead is within the noise".to_owned(),
+        };
+        format!("{name} leads with {figures}{level}. {}; {outlook}.", capitalised(&rests_on))
+    }
+
+    /// Clear changes off the headline: every loss of quality, and what else the leader pays or gains.
+    fn on_other_metrics(&self, others: &[&Comparison], focus: Option<usize>) -> Vec<String> {
+        let (own, rest): (Vec<&Comparison>, Vec<&Comparison>) =
+            others.iter().partition(|own| Some(own.candidate) == focus);
+        let mut sentences = Vec::new();
+        sentences
+            .extend(focus.and_then(|focus| self.elsewhere(self.name(focus), &own, Verdict::Worse)));
+        for (verdict, among) in [(Verdict::Worse, &rest[..]), (Verdict::Better, others)] {
+            // A setup that is better or worse on the headline too is no news.
+            let is_news = |own: &&Comparison| {
+                let on_headline = self.suite.comparison(own.candidate, 0).map(|own| own.verdict);
+                own.verdict == verdict && self.is_quality(own) && on_headline != Some(verdict)
+            };
+            let found: Vec<&Comparison> = among.iter().copied().filter(is_news).collect();
+            let each = found.chunk_by(|a, b| a.metric == b.metric);
+            let each = each
+                .map(|same| format!("{} for {}", self.metric(same[0].metric), self.names(same)));
+            let parts: Vec<String> = each.take(NAMED).collect();
+            if !parts.is_empty() {
+                sentences.push(format!("{} elsewhere: {}.", verdict.label(), parts.join("; ")));
+            }
+        }
+        sentences
+    }
+
+    /// Several setups with nothing but means, which can be ranked but not tested.
+    fn totals(&self) -> Headline {
+        let (suite, shown) = (self.suite, &self.suite.metrics[0]);
+        let merit = |setup: usize| {
+            self.mean(setup, 0).map_or(f64::MIN, |mean| shown.metric.direction.gain(mean))
+        };
+        let best = (0..suite.setups.len())
+            .rev()
+            .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
+            .unwrap_or(0);
+        let value = |setup: usize| shown.format.optional(self.mean(setup, 0));
+        let title = format!("{} has the best {}, {}", self.name(best), self.metric(0), value(best));
+        let mut details = Vec::new();
+        if best != suite.baseline {
+            details.push(format!(
+                "The baseline, {}, has {}.",
+                self.name(suite.baseline),
+                value(suite.baseline)
+            ));
+        }
+        let field = || suite.comparisons.iter().filter(|own| own.metric == 0);
+        let by_label =
+            |own: &&Comparison| super::same_label(suite, suite.baseline, own.candidate).is_some();
+        let matched: Vec<&Comparison> =
+            field().filter(by_label).filter(|own| own.change.delta.is_some()).collect();
+        if let Some(worst) = matched.iter().min_by(|a, b| self.gain(a).total_cmp(&self.gain(b))) {
+            let fell = matched.iter().filter(|own| self.gain(own) < 0.0).count();
+            details.push(match fell {
+                0 => "Label against label, none is behind the baseline's file.".to_owned(),
+                _ => format!(
+                    "Label against label, {fell} of {} fell behind the baseline's file, {} the most ({}).",
+                    matched.len(),
+                    self.name(worst.candidate),
+                    self.delta(worst)
+                ),
+            });
+        }
+        let incomparable: Vec<&Comparison> =
+            field().filter(|own| own.verdict == Verdict::Incomparable).collect();
+        if !incomparable.is_empty() {
+            details.push(format!(
+                "{} can't be compared with the baseline.",
+                self.names(&incomparable)
+            ));
+        }
+        details
+            .push("Only totals were saved, so no difference can be told from chance.".to_owned());
+        Headline { title, details, candidate: Some(best).filter(|&best| best != suite.baseline) }
+    }
+}

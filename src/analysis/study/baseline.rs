@@ -1,0 +1,46 @@
+//! Which setup the others are measured against.
+
+use super::Suite;
+use crate::config::Config;
+use crate::model::metric::words;
+
+/// Words that mark a baseline, the plainest first.
+const TELLING: [&str; 5] = ["baseline", "before", "old", "main", "control"];
+
+/// The baseline, and why, to follow "because".
+pub(super) fn choose(suite: &Suite, config: &Config) -> (usize, String) {
+    if let Some(setup) = config.baseline.as_deref().and_then(|name| suite.setup_named(name)) {
+        return (setup, "it was named as the baseline".to_owned());
+    }
+    if suite.setups.len() == 1 {
+        return (0, "it is the only setup".to_owned());
+    }
+    if let Some((setup, word)) = by_name(suite, 0..suite.setups.len()) {
+        return (setup, format!("its name has the word “{word}”"));
+    }
+    let date = |setup| suite.first_run(setup).date;
+    let (setup, reason) = match suite.setups.iter().position(|setup| setup.runs.len() > 1) {
+        Some(setup) if date(setup).is_some() => (setup, "it is the oldest setup with repeats"),
+        Some(setup) => (setup, "it is the first setup by name that has repeats"),
+        None if date(0) == date(1) => (0, "it is the first by name"),
+        None if date(1).is_none() => (0, "it is the only one with a date"),
+        None => (0, "it is the oldest"),
+    };
+    (setup, reason.to_owned())
+}
+
+/// The first of `setups` whose name marks it as a baseline, with the word that does.
+pub fn by_name(
+    suite: &Suite,
+    setups: impl Iterator<Item = usize>,
+) -> Option<(usize, &'static str)> {
+    let rank = |setup: usize| Some((telling_word(&suite.setups[setup].name)?, setup));
+    setups.filter_map(rank).min().map(|(word, setup)| (setup, TELLING[word]))
+}
+
+fn telling_word(name: &str) -> Option<usize> {
+    let words = words(name);
+    let has =
+        |telling: &&str| words.iter().any(|word| word.trim_matches(char::is_numeric) == *telling);
+    TELLING.iter().position(has)
+}

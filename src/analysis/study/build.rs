@@ -1,0 +1,73 @@
+//! The steps from runs as they were read to a [`Study`].
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+
+use super::setups::{self, Grouping};
+use super::{ScoredRun, Setup, Study, Suite};
+use super::{baseline, metrics, pairing, questions, scores, suites};
+use crate::analysis::{comparison, ranking};
+use crate::config::Config;
+use crate::model::{Inputs, MetricKey, Problem, Problems, Run, Warning};
+
+impl Study {
+    pub fn new(inputs: Inputs, config: &Config) -> Result<Self, Problems> {
+        let Inputs { mut runs, companions, mut warnings } = inputs;
+        runs.sort_by(|a, b| age(a).cmp(&age(b)));
+        let shown = config.metrics.iter().map(|name| MetricKey::new(name));
+        let asked: Vec<MetricKey> = shown.chain(config.check.metrics()).collect();
+        runs.par_iter_mut().for_each(|run| ranking::add(run, &asked));
+        metrics::check_names(&runs, config)?;
+        warnings.extend(setups::check_config(&runs, config)?);
+        warnings.extend(comparison::guard::unknown_keys(&runs, config));
+
+        let mut taken: BTreeSet<String> = runs.iter().map(|run| run.name.clone()).collect();
+        let mut suites = Vec::new();
+        for (name, runs) in suites::sorted(runs) {
+            let grouping = setups::group(&runs, config, &mut taken);
+            let suite = suite(name, runs, grouping, config);
+            warnings.extend(setups::doubts(&suite));
+            warnings.extend(comparison::guard::across_tools(&suite, config));
+            suites.push(suite);
+        }
+        if let Some(name) = config.baseline.as_deref().filter(|_| !suites.is_empty())
+            && suites.iter().all(|suite| suite.setup_named(name).is_none())
+        {
+            let names = suites.iter().flat_map(Suite::names);
+            return Err(Problem::unknown("run or setup", name, names).into());
+        }
+        warnings.extend(suites::warning(&suites).map(Warning::new));
+        Ok(Self { suites, companions, warnings })
+    }
+}
+
+/// Runs with no date come after those with one.
+fn age(run: &Run) -> impl Ord {
+    (run.date.is_none(), run.date, &run.name)
+}
+
+fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> Suite {
+    let saved_word = runs.iter().find_map(|run| run.source_word);
+    let source_word = config.source_word.as_deref().or(saved_word).unwrap_or("source").to_owned();
+    let metrics = metrics::chosen(&runs, config);
+    let questions::Aligned { questions, groups, attempts_of, notices } = questions::align(&runs);
+    let unscored =
+        |(run, attempts_of)| ScoredRun { run, setup: 0, attempts_of, scores: Vec::new() };
+    let runs = runs.into_iter().zip(attempts_of).map(unscored).collect();
+    let mut suite = Suite { name, runs, questions, groups, source_word, ..Suite::default() };
+
+    for (setup, setups::Members { name, family, runs }) in grouping.setups.into_iter().enumerate() {
+        runs.iter().for_each(|&run| suite.runs[run].setup = setup);
+        let asked = questions::asked(&suite, &runs);
+        suite.setups.push(Setup { name, family, runs, asked, scores: vec![], bands: vec![] });
+    }
+    scores::fill(&mut suite, &metrics);
+    suite.metrics =
+        metrics.into_iter().enumerate().map(|(i, own)| metrics::shown(own, i, &suite)).collect();
+    (suite.baseline, suite.baseline_reason) = baseline::choose(&suite, config);
+    suite.pairings = pairing::all(&suite);
+    suite.comparisons = comparison::all(&suite, config);
+    suite.notices = [grouping.notices, notices, pairing::notices(&suite)].concat();
+    suite
+}

@@ -1,0 +1,98 @@
+//! Which metrics a suite shows, in what order, and how their figures are written.
+
+use indexmap::IndexMap;
+
+use super::{Suite, SuiteMetric};
+use crate::config::Config;
+use crate::model::{Metric, MetricKey, MetricKind, Problem, Problems, Run};
+use crate::stats;
+use crate::text::number::Format;
+
+/// The words of the default headline's name, by preference.
+const HEADLINES: [&str; 4] = ["correctness", "correct", "ndcg", "recall"];
+
+/// From this many questions, a third decimal means something.
+const MANY_QUESTIONS: usize = 50;
+
+/// Each metric that was asked for must be in some run.
+pub fn check_names(runs: &[Run], config: &Config) -> Result<(), Problems> {
+    let known = || runs.iter().flat_map(|run| &run.metrics).map(|metric| metric.key.as_str());
+    let is_unknown = |name: &&String| {
+        let key = MetricKey::new(name);
+        !runs.is_empty() && runs.iter().all(|run| run.metric(&key).is_none())
+    };
+    let unknown = config.metrics.iter().filter(is_unknown);
+    let problems: Vec<Problem> =
+        unknown.map(|name| Problem::unknown("metric", name, known())).collect();
+    if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+}
+
+/// The headline first, then the other quality metrics, then latency, tokens and cost.
+pub fn chosen(runs: &[Run], config: &Config) -> Vec<Metric> {
+    let mut all: IndexMap<&MetricKey, &Metric> = IndexMap::new();
+    for metric in runs.iter().flat_map(|run| &run.metrics) {
+        all.entry(&metric.key).or_insert(metric);
+    }
+    let asked = config.metrics.iter().map(|name| MetricKey::new(name));
+    let mut metrics: Vec<&Metric> = asked.filter_map(|key| all.shift_remove(&key)).collect();
+    if metrics.is_empty() {
+        metrics = all.into_values().collect();
+        metrics.sort_by_key(|metric| metric.kind);
+        if let Some(headline) = default_headline(&metrics, runs) {
+            metrics[..=headline].rotate_right(1);
+        }
+    } else {
+        metrics.extend(config.check.metrics().filter_map(|key| all.shift_remove(&key)));
+        metrics[1..].sort_by_key(|metric| metric.kind);
+    }
+    metrics.into_iter().map(|metric| configured(metric.clone(), config)).collect()
+}
+
+/// A metric that no run, or just one of several, has a number for would make an empty headline.
+fn default_headline(metrics: &[&Metric], runs: &[Run]) -> Option<usize> {
+    let preference = |metric: &Metric| {
+        let scoring = runs.iter().filter(|run| has_number(run, &metric.key)).take(2).count();
+        let word = HEADLINES.iter().position(|word| metric.key.has_word(word));
+        (std::cmp::Reverse(scoring), word.unwrap_or(HEADLINES.len()))
+    };
+    let quality = metrics.iter().enumerate().filter(|(_, metric)| metric.is_quality());
+    quality.min_by_key(|(_, metric)| preference(metric)).map(|(index, _)| index)
+}
+
+fn has_number(run: &Run, key: &MetricKey) -> bool {
+    let mut scores = run.attempts.iter().filter_map(|attempt| attempt.score(key));
+    run.metric(key).is_some()
+        && (run.totals.is_some() || scores.any(|own| own.value.scored().is_some()))
+}
+
+fn configured(mut metric: Metric, config: &Config) -> Metric {
+    if let Some(settings) = config.metric_settings(&metric.key) {
+        metric.label = settings.label.clone().unwrap_or(metric.label);
+        metric.direction = settings.better.unwrap_or(metric.direction);
+    }
+    metric
+}
+
+/// The metric at `index`, with a format and scale that suit its scores.
+pub fn shown(metric: Metric, index: usize, suite: &Suite) -> SuiteMetric {
+    let scores = || suite.runs.iter().map(|run| &run.scores[index]);
+    let means = || scores().filter_map(|scores| scores.mean.value);
+    let values = scores().flat_map(|scores| &scores.values).filter_map(|value| value.counted());
+    let [low, high] = stats::range(values.chain(means())).unwrap_or([0.0, 1.0]);
+    let fits = |&[from, to]: &[f64; 2]| metric.is_quality() && from <= low && high <= to + 1e-6;
+    let scale = [[0.0, 1.0], [1.0, 5.0]].into_iter().find(fits).unwrap_or([low, high]);
+
+    let largest = means().map(f64::abs).fold(0.0, f64::max);
+    let is_fine = suite.is_totals_only() || suite.questions.len() >= MANY_QUESTIONS;
+    let format = match metric.kind {
+        MetricKind::Latency => Format::Duration,
+        MetricKind::Tokens => Format::Decimals(0),
+        MetricKind::Cost if largest > 0.0 => {
+            Format::Decimals((2.0 - largest.log10().floor()).clamp(2.0, 8.0) as usize)
+        }
+        _ if largest >= 1000.0 => Format::Decimals(0),
+        _ if largest >= 10.0 => Format::Decimals(1),
+        _ => Format::Decimals(if is_fine && scale[1] <= 1.0 { 3 } else { 2 }),
+    };
+    SuiteMetric { metric, format, scale }
+}

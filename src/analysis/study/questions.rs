@@ -1,0 +1,192 @@
+//! Which attempts, across a suite's runs, answer the same question.
+
+use std::collections::BTreeSet;
+
+use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Asked, Suite, SuiteQuestion};
+use crate::model::{Question, Run, Text};
+use crate::text::words::counted;
+
+/// Fingerprints of what a question can be known by.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Marks {
+    pub id: Option<u64>,
+    pub text: Option<u64>,
+}
+
+impl Marks {
+    pub fn of(question: &Question) -> Self {
+        let mark = |text: &Option<Text>| fingerprint(text.as_deref()?.split_whitespace());
+        Self { id: mark(&question.id), text: mark(&question.text) }
+    }
+}
+
+fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> Option<u64> {
+    let add = |hash: Option<u64>, part: &str| xxh3_64_with_seed(part.as_bytes(), hash.unwrap_or(0));
+    parts.into_iter().fold(None, |hash, part| Some(add(hash, part)))
+}
+
+fn expected_sources(question: &Question) -> Option<u64> {
+    fingerprint(question.expected().map(|source| &**source).collect::<BTreeSet<_>>())
+}
+
+/// What makes two attempts answers to one question.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity {
+    Text(u64),
+    /// Some run has several questions with this text, which the second fingerprint tells apart.
+    Twin(u64, u64),
+    Id(u64),
+    /// A row with neither text nor id, by run and position. It is never paired.
+    Row(usize, usize),
+}
+
+pub struct Aligned {
+    pub questions: Vec<SuiteQuestion>,
+    /// By name.
+    pub groups: Vec<Text>,
+    /// For each run and question, indexes into the run's attempts.
+    pub attempts_of: Vec<Vec<Vec<usize>>>,
+    pub notices: Vec<String>,
+}
+
+pub fn align(runs: &[Run]) -> Aligned {
+    let marks_of = |run: &Run| run.attempts.iter().map(|own| Marks::of(&own.question)).collect();
+    let marks: Vec<Vec<Marks>> = runs.par_iter().map(marks_of).collect();
+    let identities = identities(runs, &marks);
+
+    let mut index_of: HashMap<Identity, usize> = HashMap::default();
+    let mut keys = HashSet::default();
+    let mut questions: Vec<SuiteQuestion> = Vec::new();
+    let mut group_names: Vec<Option<&Text>> = Vec::new();
+    let mut renamed: HashSet<usize> = HashSet::default();
+    for (run, identities) in runs.iter().zip(&identities) {
+        for (row, (attempt, identity)) in run.attempts.iter().zip(identities).enumerate() {
+            let own = &attempt.question;
+            let index = *index_of.entry(*identity).or_insert(questions.len());
+            if index == questions.len() {
+                questions.push(first_seen(own, run, row, &mut keys));
+                group_names.push(None);
+            }
+            let known = &mut questions[index];
+            if let (None, Some(text)) = (&known.question.text, &own.text) {
+                known.title = text.clone();
+            }
+            if own.id.is_some() && known.question.id.is_some() && own.id != known.question.id {
+                renamed.insert(index);
+            }
+            group_names[index] = group_names[index].or(own.group.as_ref());
+        }
+    }
+
+    let groups: BTreeSet<&Text> = group_names.iter().flatten().copied().collect();
+    let groups: Vec<Text> = groups.into_iter().cloned().collect();
+    for (question, name) in questions.iter_mut().zip(group_names) {
+        question.group = name.and_then(|name| groups.binary_search(name).ok());
+    }
+    let by_question = |identities: &Vec<Identity>| {
+        let mut attempts_of = vec![Vec::new(); questions.len()];
+        for (attempt, identity) in identities.iter().enumerate() {
+            attempts_of[index_of[identity]].push(attempt);
+        }
+        attempts_of
+    };
+    let attempts_of = identities.par_iter().map(by_question).collect();
+    let nameless = index_of.keys().filter(|own| matches!(own, Identity::Row(..))).count();
+    Aligned {
+        questions,
+        groups,
+        attempts_of,
+        notices: notices(renamed.len(), nameless, runs.len()),
+    }
+}
+
+fn notices(renamed: usize, nameless: usize, runs: usize) -> Vec<String> {
+    let mut notices = Vec::new();
+    if renamed > 0 {
+        let questions = counted(renamed, "question");
+        notices.push(format!(
+            "The ids of {questions} differ between runs, so the text was used to pair them."
+        ));
+    }
+    if nameless > 0 && runs > 1 {
+        let rows = counted(nameless, "row");
+        notices
+            .push(format!("{rows} with neither a question nor an id can be shown but not paired."));
+    }
+    notices
+}
+
+/// For each run and attempt.
+fn identities(runs: &[Run], marks: &[Vec<Marks>]) -> Vec<Vec<Identity>> {
+    let variant = |question: &Question, marks: &Marks| {
+        let group = || xxh3_64(question.group.as_deref().unwrap_or_default().as_bytes());
+        marks.id.unwrap_or_else(|| group() ^ expected_sources(question).unwrap_or(0))
+    };
+    let twins_in = |(run, marks): (&Run, &Vec<Marks>)| {
+        let mut first: HashMap<u64, usize> = HashMap::default();
+        let variant_at = |row: usize| variant(&run.attempts[row].question, &marks[row]);
+        let twin = |(row, own): (usize, &Marks)| {
+            let first = *first.entry(own.text?).or_insert(row);
+            own.text.filter(|_| first != row && variant_at(first) != variant_at(row))
+        };
+        marks.iter().enumerate().filter_map(twin).collect::<Vec<u64>>()
+    };
+    let twins: HashSet<u64> = runs.par_iter().zip(marks).flat_map_iter(twins_in).collect();
+    let by_text = |run: usize, row: usize| {
+        let (marks, question) = (&marks[run][row], &runs[run].attempts[row].question);
+        marks.text.map(|text| match twins.contains(&text) {
+            true => Identity::Twin(text, variant(question, marks)),
+            false => Identity::Text(text),
+        })
+    };
+
+    // A row with only an id is the question that others give that id, if they all agree on it.
+    let mut meaning: HashMap<u64, Identity> = HashMap::default();
+    for (run, marks) in marks.iter().enumerate() {
+        for (row, marks) in marks.iter().enumerate() {
+            if let (Some(id), Some(identity)) = (marks.id, by_text(run, row))
+                && *meaning.entry(id).or_insert(identity) != identity
+            {
+                meaning.insert(id, Identity::Id(id));
+            }
+        }
+    }
+    let identity = |run: usize, row: usize| {
+        let by_id = |id| meaning.get(&id).copied().unwrap_or(Identity::Id(id));
+        by_text(run, row)
+            .or_else(|| marks[run][row].id.map(by_id))
+            .unwrap_or(Identity::Row(run, row))
+    };
+    let of_run = |run: usize| (0..marks[run].len()).map(|row| identity(run, row)).collect();
+    (0..runs.len()).into_par_iter().map(of_run).collect()
+}
+
+fn first_seen(own: &Question, run: &Run, row: usize, keys: &mut HashSet<Text>) -> SuiteQuestion {
+    let names =
+        || [&own.id, &own.text].into_iter().flatten().filter(|name| !name.trim().is_empty());
+    let place = || Text::from(format!("Row {} of {}", row + 1, run.name));
+    let title = names().next_back().cloned().unwrap_or_else(place);
+    let numbered = (keys.len()..).map(|number| Text::from(format!("{title} ({number})")));
+    let mut choices = names().cloned().chain([title.clone()]).chain(numbered);
+    let key = choices.find(|key| keys.insert(key.clone())).unwrap_or_default();
+    SuiteQuestion { key, title, group: None, question: own.clone() }
+}
+
+/// For each question, what these runs together were asked.
+pub fn asked(suite: &Suite, runs: &[usize]) -> Vec<Asked> {
+    let of_question = |question: usize| {
+        let mut attempts =
+            runs.iter().flat_map(|&run| suite.runs[run].attempts(question)).peekable();
+        if attempts.peek().is_none() {
+            return Asked::No;
+        }
+        let versions: BTreeSet<u64> =
+            attempts.filter_map(|own| expected_sources(&own.question)).collect();
+        versions.into_iter().reduce(|a, b| a ^ b).map_or(Asked::Yes, Asked::Expecting)
+    };
+    (0..suite.questions.len()).into_par_iter().map(of_question).collect()
+}

@@ -1,0 +1,119 @@
+//! Scores by question, and their means: attempts are averaged first, then repeats, then questions.
+
+use rayon::prelude::*;
+
+use super::{Mean, ScoredRun, Scores, Suite};
+use crate::model::{Attempt, Metric, MetricKey, Totals, Value};
+use crate::stats;
+
+/// One question on one metric.
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    asked: bool,
+    value: Value,
+    /// What enters the mean, which unlike `value` takes in failures that were saved as 0.
+    counted: Option<f64>,
+}
+
+impl Cell {
+    fn of(attempt: &Attempt, key: &MetricKey, is_measured: bool) -> Self {
+        let value = match attempt.score(key).map(|score| score.value).unwrap_or_default() {
+            Value::Unscored if is_measured && attempt.error.is_some() => Value::Failed,
+            value => value,
+        };
+        Self { asked: true, value, counted: value.counted() }
+    }
+
+    fn average(mut cells: impl ExactSizeIterator<Item = Self> + Clone) -> Self {
+        if cells.len() <= 1 {
+            return cells.next().unwrap_or_default();
+        }
+        let mean = |part: fn(Self) -> Option<f64>| {
+            stats::mean(&mut cells.clone().filter_map(part).collect::<Vec<_>>())
+        };
+        let counted = mean(|cell| cell.counted);
+        let value = match mean(|cell| cell.value.scored()) {
+            Some(number) => Value::of(number),
+            None if counted.is_some() => Value::FailedAsZero,
+            None if cells.clone().any(|cell| cell.value.is_failure()) => Value::Failed,
+            None => Value::Unscored,
+        };
+        Self { asked: cells.any(|cell| cell.asked), value, counted }
+    }
+}
+
+/// Gives each run and setup its scores, and each setup its bands.
+pub fn fill(suite: &mut Suite, metrics: &[Metric]) {
+    for metric in metrics {
+        let of_setup = |setup| of_setup(suite, setup, &metric.key);
+        let scored: Vec<_> = (0..suite.setups.len()).into_par_iter().map(of_setup).collect();
+        for (setup, (together, each)) in suite.setups.iter_mut().zip(scored) {
+            let means: Vec<f64> = each.iter().filter_map(|scores| scores.mean.value).collect();
+            setup.bands.push(if means.len() > 1 { stats::range(means) } else { None });
+            setup.scores.push(together);
+            for (&run, scores) in setup.runs.iter().zip(each) {
+                suite.runs[run].scores.push(scores);
+            }
+        }
+    }
+}
+
+/// The setup's scores, and those of each of its runs.
+fn of_setup(suite: &Suite, setup: usize, key: &MetricKey) -> (Scores, Vec<Scores>) {
+    let totals = suite.runs_of(setup).filter_map(|own| own.run.totals.as_ref());
+    let totals: Vec<Mean> = totals.map(|totals| saved_mean(totals, key)).collect();
+    if let Some(&first) = totals.first() {
+        let value = stats::mean(&mut totals.iter().filter_map(|own| own.value).collect::<Vec<_>>());
+        let only = |mean| Scores { mean, ..Scores::default() };
+        return (only(Mean { value, ..first }), totals.into_iter().map(only).collect());
+    }
+    let runs: Vec<Vec<Cell>> = suite.runs_of(setup).map(|run| cells(run, key)).collect();
+    let each: Vec<Scores> = runs.iter().map(|cells| summed(cells, suite)).collect();
+    if let [only] = &each[..] {
+        return (only.clone(), each);
+    }
+    let average = |question: usize| Cell::average(runs.iter().map(|cells| cells[question]));
+    let together: Vec<Cell> = (0..suite.questions.len()).map(average).collect();
+    (summed(&together, suite), each)
+}
+
+fn saved_mean(totals: &Totals, key: &MetricKey) -> Mean {
+    let saved = totals.means.iter().find(|total| total.key == *key);
+    let scored = saved.and_then(|total| total.scored).unwrap_or(0);
+    Mean {
+        value: saved.map(|total| total.mean),
+        scored,
+        failed: 0,
+        total: totals.questions.unwrap_or(scored),
+    }
+}
+
+fn cells(run: &ScoredRun, key: &MetricKey) -> Vec<Cell> {
+    let is_measured = run.run.metric(key).is_some();
+    let cell = |&attempt: &usize| Cell::of(&run.run.attempts[attempt], key, is_measured);
+    run.attempts_of.iter().map(|attempts| Cell::average(attempts.iter().map(cell))).collect()
+}
+
+fn summed(cells: &[Cell], suite: &Suite) -> Scores {
+    let mut groups = vec![Vec::new(); suite.groups.len()];
+    for (cell, question) in cells.iter().zip(&suite.questions) {
+        if let Some(group) = question.group {
+            groups[group].push(*cell);
+        }
+    }
+    Scores {
+        values: cells.iter().map(|cell| cell.value).collect(),
+        mean: mean(cells),
+        groups: groups.iter().map(|cells| mean(cells)).collect(),
+    }
+}
+
+fn mean(cells: &[Cell]) -> Mean {
+    let mut counted: Vec<f64> = cells.iter().filter_map(|cell| cell.counted).collect();
+    Mean {
+        value: stats::mean(&mut counted),
+        scored: counted.len(),
+        failed: cells.iter().filter(|cell| cell.value.is_failure()).count(),
+        total: cells.iter().filter(|cell| cell.asked).count(),
+    }
+}

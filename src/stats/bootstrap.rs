@@ -1,0 +1,25 @@
+//! The paired percentile bootstrap.
+
+use super::{ALPHA, Differences, Effort, Estimate, SEED, nth};
+
+/// With fewer questions than this, it calls a difference too often.
+pub const FEWEST_QUESTIONS: usize = 30;
+
+/// `None` when the differences are all the same, which leaves nothing to resample.
+pub fn test(differences: &Differences, effort: Effort) -> Option<Estimate> {
+    differences.deviation()?;
+    let (values, draws) = (&differences.values, effort.draws());
+    let mut random = fastrand::Rng::with_seed(SEED);
+    // Drawn as u32, since a usize would give other figures on a 32-bit machine.
+    let mut pick = || values[random.u32(..values.len() as u32) as usize];
+    let mut resample = || values.iter().map(|_| pick()).sum::<f64>() / differences.count();
+    let mut means: Vec<f64> = (0..draws).map(|_| resample()).collect();
+
+    let zero = differences.rounding() / differences.count();
+    let below = means.iter().filter(|&&mean| mean <= zero).count();
+    let above = means.iter().filter(|&&mean| mean >= -zero).count();
+    let p = 2.0 * (below.min(above) + 1) as f64 / (draws + 1) as f64;
+    let outside = (ALPHA / 2.0 * (draws + 1) as f64) as usize - 1;
+    let ends = [nth(&mut means, outside), nth(&mut means, draws - 1 - outside)];
+    Some(Estimate { p: p.min(1.0), interval: Some(differences.restored(ends)) })
+}
