@@ -1,0 +1,194 @@
+//! The first thing that went wrong for each question of a run.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::ROUNDING;
+use super::misses::{self, Miss};
+use super::roles::{self, Role};
+use crate::analysis::{Suite, SuiteMetric};
+use crate::model::{Attempt, Score, Text};
+
+/// In the order of the pipeline, since an early fault explains the later ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cause {
+    RunFailed,
+    Crowding,
+    Dropped,
+    BelowCut,
+    NeverRetrieved,
+    NotRetrieved,
+    WronglyRefused,
+    WronglyAnswered,
+    Unbacked,
+    Incomplete,
+    Incorrect,
+    JudgeFailed,
+}
+
+impl Cause {
+    pub fn of_miss(miss: &Miss) -> Self {
+        match miss {
+            Miss::Crowded { .. } => Self::Crowding,
+            Miss::Dropped { .. } => Self::Dropped,
+            Miss::BelowCut { .. } => Self::BelowCut,
+            Miss::NotInPool { .. } => Self::NeverRetrieved,
+            Miss::Unexplained => Self::NotRetrieved,
+        }
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::RunFailed => "Run failed",
+            Self::Crowding => "Crowding",
+            Self::Dropped => "Dropped by re-ranker",
+            Self::BelowCut => "Below the cut",
+            Self::NeverRetrieved => "Never retrieved",
+            Self::NotRetrieved => "Missed, cause unknown",
+            Self::WronglyRefused => "Wrongly refused",
+            Self::WronglyAnswered => "Should have refused",
+            Self::Unbacked => "Unbacked",
+            Self::Incomplete => "Incomplete",
+            Self::Incorrect => "Incorrect",
+            Self::JudgeFailed => "Judge failed",
+        }
+    }
+
+    pub fn meaning(self, source_word: &str) -> String {
+        let missed = |how: &str| format!("An expected {source_word} {how}.");
+        match self {
+            Self::RunFailed => "The system gave an error instead of a result.".to_owned(),
+            Self::Crowding => missed("was missed while others took several slots each"),
+            Self::Dropped => missed("was high in the search, and the re-ranker moved it out"),
+            Self::BelowCut => missed("was found, but ranked too low"),
+            Self::NeverRetrieved => missed("was not even among the candidates"),
+            Self::NotRetrieved => {
+                "Something needed was not retrieved. The run does not show how near it came."
+                    .to_owned()
+            }
+            Self::WronglyRefused => "It declined a question that has an answer.".to_owned(),
+            Self::WronglyAnswered => "It answered a question that has no answer.".to_owned(),
+            Self::Unbacked => "The answer says more than its chunks do.".to_owned(),
+            Self::Incomplete => "The judge found the answer only partly correct.".to_owned(),
+            Self::Incorrect => "The judge found the answer wrong.".to_owned(),
+            Self::JudgeFailed => "A score is missing because the judge failed.".to_owned(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Missed<'a> {
+    pub question: usize,
+    pub source: &'a Text,
+    pub miss: Miss<'a>,
+}
+
+#[derive(Debug, Default)]
+pub struct Diagnosis<'a> {
+    /// The questions that the run was asked.
+    pub asked: usize,
+    /// The questions that went wrong, each under one cause.
+    pub questions: BTreeMap<Cause, Vec<usize>>,
+    /// Each source once for each question that missed it.
+    pub missed: Vec<Missed<'a>>,
+}
+
+impl<'a> Diagnosis<'a> {
+    pub fn of(suite: &'a Suite, run: usize) -> Self {
+        let depth = roles::scored_depth(suite);
+        let metrics: Vec<_> =
+            suite.quality_metrics().map(|(_, own)| (Role::of(&own.metric), own)).collect();
+        let mut diagnosis = Self::default();
+        for question in 0..suite.questions.len() {
+            let attempts = suite.runs[run].attempts(question).map(|attempt| {
+                let misses = misses::of(attempt, roles::cut_of(attempt, depth));
+                (cause_of(attempt, &misses, &metrics), misses)
+            });
+            let earliest = attempts.min_by_key(|(cause, _)| (cause.is_none(), *cause));
+            let Some((cause, misses)) = earliest else { continue };
+            diagnosis.asked += 1;
+            if let Some(cause) = cause {
+                diagnosis.questions.entry(cause).or_default().push(question);
+            }
+            let missed = |(source, miss)| Missed { question, source, miss };
+            diagnosis.missed.extend(misses.into_iter().map(missed));
+        }
+        diagnosis
+    }
+
+    pub fn failed(&self) -> usize {
+        self.questions.values().map(Vec::len).sum()
+    }
+
+    /// Whether a tally would say more than the scores do.
+    pub fn explains(&self) -> bool {
+        self.questions.len() > 1
+            || (self.questions.keys())
+                .any(|cause| !matches!(cause, Cause::NotRetrieved | Cause::Incorrect))
+    }
+}
+
+/// How many misses each cause has, the commonest first.
+pub fn commonest<'a>(misses: impl IntoIterator<Item = &'a Miss<'a>>) -> Vec<(Cause, usize)> {
+    let mut counts = BTreeMap::new();
+    for miss in misses {
+        *counts.entry(Cause::of_miss(miss)).or_default() += 1;
+    }
+    let mut counts: Vec<(Cause, usize)> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
+}
+
+fn cause_of(
+    attempt: &Attempt,
+    misses: &[(&Text, Miss)],
+    metrics: &[(Role, &SuiteMetric)],
+) -> Option<Cause> {
+    if attempt.error.is_some() {
+        return Some(Cause::RunFailed);
+    }
+    if let Some((cause, _)) = commonest(misses.iter().map(|(_, miss)| miss)).first() {
+        return Some(*cause);
+    }
+    let refusal = attempt.refused_wrongly().then(|| match attempt.refused {
+        Some(true) => Cause::WronglyRefused,
+        _ => Cause::WronglyAnswered,
+    });
+    let unbacked = attempt.claims().any(|claim| claim.backed == Some(false));
+    let scored = metrics.iter().filter_map(|&(role, metric)| {
+        shown_by(attempt, attempt.score(&metric.metric.key)?, role, metric.scale)
+    });
+    scored.chain(refusal).chain(unbacked.then_some(Cause::Unbacked)).min()
+}
+
+/// The fault that one score shows, where nothing more exact was saved.
+fn shown_by(attempt: &Attempt, score: &Score, role: Role, scale: [f64; 2]) -> Option<Cause> {
+    if score.value.is_failure() {
+        return Some(Cause::JudgeFailed);
+    }
+    let value = score.value.scored()?;
+    // Every tool's recall and faithfulness from 0 to 1 is a share, so less than 1 means a shortfall.
+    let falls_short = scale == [0.0, 1.0] && value < 1.0 - ROUNDING;
+    let is_answerable = attempt.question.should_refuse != Some(true);
+    let sources_known =
+        || attempt.question.expected().any(|source| attempt.retrieved(source).is_some());
+    match role {
+        Role::Recall if falls_short && is_answerable && !sources_known() => {
+            Some(Cause::NotRetrieved)
+        }
+        Role::Faithfulness if falls_short && attempt.claims().next().is_none() => {
+            Some(Cause::Unbacked)
+        }
+        Role::Correctness => {
+            let label = score.label().map(|label| label.to_lowercase()).unwrap_or_default();
+            let passed = score.evidence.as_ref().and_then(|evidence| evidence.passed);
+            let is_worst = [[0.0, 1.0], [1.0, 5.0]].contains(&scale) && value <= scale[0];
+            if label.starts_with("partial") || label == "incomplete" {
+                Some(Cause::Incomplete)
+            } else {
+                passed.map_or(is_worst, |passed| !passed).then_some(Cause::Incorrect)
+            }
+        }
+        _ => None,
+    }
+}

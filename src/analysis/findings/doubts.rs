@@ -1,0 +1,317 @@
+//! Signs that a score says more about the measuring than about the system.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::evidence::mismatch;
+use super::roles::Role;
+use super::{Finding, Place, ROUNDING, named};
+use crate::analysis::{Comparison, Suite, SuiteMetric, Verdict, comparison};
+use crate::config::Config;
+use crate::model::metric::words;
+use crate::model::{Attempt, Run, Score, Text};
+use crate::text::number::{count, fixed};
+use crate::text::words::{counted, in_sentence, list};
+
+/// Means this close are alike, as a share of the metric's scale.
+const ALIKE: f64 = 0.01;
+/// A smaller move of one question's score is jitter, as a share of the metric's scale.
+const REAL_MOVE: f64 = 0.1;
+
+/// The gravest first.
+pub fn of_suite(suite: &Suite, config: &Config) -> Vec<Finding> {
+    let runs = 0..suite.runs.len();
+    let hidden = hidden_moves(suite, config);
+    let flat = flat_metrics(suite, hidden.as_ref().map(|(metric, _)| *metric));
+    [
+        unreproduced(suite, runs.clone(), config),
+        fickle_judge(suite, config),
+        hidden.map(|(_, finding)| finding),
+        flat,
+        zeroed_relevancy(suite, runs),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub fn of_run(suite: &Suite, run: usize, config: &Config) -> Vec<Finding> {
+    [unreproduced(suite, run..run + 1, config), zeroed_relevancy(suite, run..run + 1)]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn width(metric: &SuiteMetric) -> f64 {
+    metric.scale[1] - metric.scale[0]
+}
+
+fn is_called(comparison: &Comparison) -> bool {
+    matches!(comparison.verdict, Verdict::Better | Verdict::Worse)
+}
+
+/// Each attempt of these runs, with its place.
+fn attempts(suite: &Suite, runs: Range<usize>) -> impl Iterator<Item = (usize, usize, &Attempt)> {
+    runs.flat_map(move |run| {
+        (0..suite.questions.len()).flat_map(move |question| {
+            suite.runs[run].attempts(question).map(move |attempt| (run, question, attempt))
+        })
+    })
+}
+
+/// Metrics whose means are all alike although the runs differ. `except` is flat only on average.
+fn flat_metrics(suite: &Suite, except: Option<usize>) -> Option<Finding> {
+    let (mut flat, mut runs_differ) = (Vec::new(), false);
+    for (index, metric) in suite.quality_metrics() {
+        let scored_by = suite.setups.iter().filter(|own| own.scores[index].mean.value.is_some());
+        if scored_by.count() < 2 {
+            continue;
+        }
+        let means: Vec<f64> =
+            suite.runs.iter().filter_map(|run| run.scores[index].mean.value).collect();
+        let low = means.iter().copied().fold(f64::INFINITY, f64::min);
+        let high = means.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let called = suite.comparisons.iter().any(|own| own.metric == index && is_called(own));
+        if called || high - low > ALIKE * width(metric) + ROUNDING {
+            runs_differ = true;
+        } else if except != Some(index) {
+            flat.push((metric, means.len(), fixed(low, 3), fixed(high, 3)));
+        }
+    }
+    if flat.is_empty() || !(runs_differ || suite.setups.len() > 2) {
+        return None;
+    }
+    let span = |low: &String, high: &String| match low == high {
+        true => format!("is {low}"),
+        false => format!("lies between {low} and {high}"),
+    };
+    let labels = flat.iter().enumerate().map(|(i, (own, ..))| match i {
+        0 => own.metric.label.clone(),
+        _ => in_sentence(&own.metric.label),
+    });
+    let (verb, figures) = match flat.as_slice() {
+        [(_, 2, low, high)] => ("tells", format!("its mean {} in both runs", span(low, high))),
+        [(_, runs, low, high)] => {
+            let span = span(low, high);
+            ("tells", format!("its mean {span} in all {} runs that scored it", count(*runs)))
+        }
+        _ => (
+            "tell",
+            "on each, the runs' means are within 1% of the scale of one another".to_owned(),
+        ),
+    };
+    Some(Finding {
+        claim: format!("{} {verb} nothing here", list(labels, 4)),
+        figures,
+        places: if suite.questions.is_empty() { Vec::new() } else { vec![Place::Grid] },
+    })
+}
+
+/// The first comparison, and its metric, in which many gains and losses cancel out.
+fn hidden_moves(suite: &Suite, config: &Config) -> Option<(usize, Finding)> {
+    suite.comparisons.iter().find_map(|own| {
+        let metric = &suite.metrics[own.metric];
+        let [before, after] = own.change.means?;
+        let is_alike = (after - before).abs() <= ALIKE * width(metric) + ROUNDING;
+        if !(metric.metric.is_quality() && own.verdict == Verdict::Unclear && is_alike) {
+            return None;
+        }
+        let mut moved = comparison::pairs(suite, own.baseline, own.candidate, own.metric);
+        moved.retain(|pair| pair.gain != 0.0 && pair.gain.abs() >= REAL_MOVE * width(metric) - ROUNDING);
+        let gains = moved.iter().filter(|pair| pair.gain > 0.0).count();
+        let losses = moved.len() - gains;
+        if gains.min(losses) < 2 || moved.len() * 5 < own.change.paired {
+            return None;
+        }
+        moved.sort_by(|a, b| b.gain.abs().total_cmp(&a.gain.abs()));
+        let name = |setup: usize| named(config.label(&suite.setups[setup].name));
+        let finding = Finding {
+            claim: format!(
+                "Equal means hide {} that moved",
+                counted(moved.len(), "question")
+            ),
+            figures: format!(
+                "{} is {} in {} and {} in {}, yet of {} questions {} got clearly better and {} clearly worse",
+                in_sentence(&metric.metric.label),
+                metric.format.value(before),
+                name(own.baseline),
+                metric.format.value(after),
+                name(own.candidate),
+                count(own.change.paired),
+                count(gains),
+                count(losses),
+            ),
+            places: moved.iter().map(|pair| Place::Question(pair.question)).collect(),
+        };
+        Some((own.metric, finding))
+    })
+}
+
+/// Everything that a judge is shown, and who it is.
+#[derive(PartialEq, Eq, Hash)]
+struct Case<'a> {
+    judge: &'a [(&'a str, &'a str)],
+    answer: &'a Text,
+    reference: Option<&'a Text>,
+    expected: Vec<&'a Text>,
+    chunks: Vec<&'a Text>,
+}
+
+impl<'a> Case<'a> {
+    /// None unless the answer and every chunk were saved, without which two cases cannot be called the same.
+    fn of(attempt: &'a Attempt, judge: &'a [(&'a str, &'a str)]) -> Option<Self> {
+        let chunks = attempt.chunks.iter().map(|chunk| chunk.text.as_ref().or(chunk.id.as_ref()));
+        Some(Self {
+            judge,
+            answer: attempt.answer.as_ref()?,
+            reference: attempt.question.reference.as_ref(),
+            expected: attempt.question.expected().collect(),
+            chunks: chunks.collect::<Option<Vec<_>>>().filter(|chunks| !chunks.is_empty())?,
+        })
+    }
+}
+
+/// One case that was given two scores, each with its run.
+struct Disagreement {
+    question: usize,
+    metric: usize,
+    low: (f64, usize),
+    high: (f64, usize),
+}
+
+fn judge_of(run: &Run) -> Vec<(&str, &str)> {
+    let names_judge = |key: &str| {
+        words(key).iter().any(|word| ["judge", "grader", "evaluator"].contains(&word.as_str()))
+    };
+    let settings = run.config.iter().filter(|(key, _)| names_judge(key));
+    let mut settings: Vec<_> =
+        settings.map(|(key, value)| (key.as_str(), value.as_str())).collect();
+    settings.sort_unstable();
+    settings
+}
+
+fn fickle_judge(suite: &Suite, config: &Config) -> Option<Finding> {
+    let judges: Vec<_> = suite.runs.iter().map(|run| judge_of(&run.run)).collect();
+    let gap = |own: &Disagreement| (own.high.0 - own.low.0) / width(&suite.metrics[own.metric]);
+    let widest_first = |a: &Disagreement, b: &Disagreement| {
+        gap(b).total_cmp(&gap(a)).then((a.metric, a.low.1).cmp(&(b.metric, b.low.1)))
+    };
+    let widest_of = |question: usize| {
+        let mut cases: HashMap<Case, Vec<(usize, &Attempt)>> = HashMap::default();
+        for (index, run) in suite.runs.iter().enumerate() {
+            for attempt in run.attempts(question) {
+                if let Some(case) = Case::of(attempt, &judges[index]) {
+                    cases.entry(case).or_default().push((index, attempt));
+                }
+            }
+        }
+        let repeated = cases.values().filter(|attempts| attempts.len() > 1);
+        let all = repeated.flat_map(|attempts| {
+            suite.quality_metrics().filter_map(move |(metric, own)| {
+                let scores = attempts.iter().filter_map(|(run, attempt)| {
+                    Some((attempt.score(&own.metric.key)?.value.scored()?, *run))
+                });
+                let low = scores.clone().min_by(|a, b| a.0.total_cmp(&b.0))?;
+                let high = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
+                (!own.metric.computed).then_some(Disagreement { question, metric, low, high })
+            })
+        });
+        all.filter(|own| gap(own) >= REAL_MOVE - ROUNDING).min_by(widest_first)
+    };
+    let mut found: Vec<Disagreement> =
+        (0..suite.questions.len()).into_par_iter().filter_map(widest_of).collect();
+    found.sort_by(widest_first);
+    let widest = found.first()?;
+    let metric = &suite.metrics[widest.metric];
+    let score = |(value, run): (f64, usize)| {
+        format!(
+            "{} in {}",
+            metric.format.value(value),
+            named(config.label(&suite.runs[run].run.name))
+        )
+    };
+    Some(Finding {
+        claim: format!(
+            "The judge scored the same answer and chunks differently on {}",
+            counted(found.len(), "question")
+        ),
+        figures: format!(
+            "{}{} was {} and {}",
+            if found.len() > 1 { "at the widest, " } else { "" },
+            in_sentence(&metric.metric.label),
+            score(widest.low),
+            score(widest.high)
+        ),
+        places: found.iter().map(|own| Place::Question(own.question)).collect(),
+    })
+}
+
+fn zeroed_relevancy(suite: &Suite, runs: Range<usize>) -> Option<Finding> {
+    let is_zeroed = |score: &Score| {
+        score.value.scored() == Some(0.0)
+            && score.evidence.as_ref().is_some_and(|evidence| evidence.noncommittal)
+    };
+    let (_, correctness) =
+        suite.quality_metrics().find(|(_, own)| Role::of(&own.metric) == Role::Correctness)?;
+    let is_correct = |attempt: &Attempt| {
+        let value = attempt.score(&correctness.metric.key).and_then(|score| score.value.scored());
+        value.is_some_and(|value| value >= correctness.scale[1].max(1.0))
+            && attempt.question.should_refuse != Some(true)
+    };
+    let cases: Vec<_> = attempts(suite, runs)
+        .filter_map(|(run, question, attempt)| {
+            let zeroed = attempt.scores.iter().find(|score| is_zeroed(score))?;
+            let metric = suite.metrics.iter().find(|own| own.metric.key == zeroed.key)?;
+            is_correct(attempt).then_some((Place::Attempt { run, question }, metric))
+        })
+        .collect();
+    let (_, metric) = cases.first()?;
+    Some(Finding {
+        claim: format!(
+            "{} is 0 for {}",
+            metric.metric.label,
+            counted(cases.len(), "correct answer")
+        ),
+        figures: format!(
+            "the judge called {} “noncommittal”, which zeroes the score whatever else was said",
+            if cases.len() == 1 { "it" } else { "them" }
+        ),
+        places: cases.iter().map(|(place, _)| *place).collect(),
+    })
+}
+
+fn unreproduced(suite: &Suite, runs: Range<usize>, config: &Config) -> Option<Finding> {
+    let is_alone = runs.len() == 1;
+    let metrics: Vec<_> =
+        suite.quality_metrics().map(|(_, own)| (&own.metric, Role::of(&own.metric))).collect();
+    let cases: Vec<_> = attempts(suite, runs)
+        .flat_map(|(run, question, attempt)| {
+            metrics.iter().filter_map(move |&(metric, role)| {
+                Some((run, question, metric, mismatch(attempt, metric, role)?))
+            })
+        })
+        .collect();
+    let (run, _, metric, first) = cases.first()?;
+    let mut places: Vec<Place> =
+        cases.iter().map(|&(run, question, ..)| Place::Attempt { run, question }).collect();
+    places.dedup();
+    let (follow, example) = match cases.len() {
+        1 => ("does not follow from its", ""),
+        _ => ("do not follow from their", "for example, "),
+    };
+    let name = named(config.label(&suite.runs[*run].run.name));
+    Some(Finding {
+        claim: format!("{} {follow} own evidence", counted(cases.len(), "saved score")),
+        figures: format!(
+            "{example}{}{} is saved as {} where its {} give {}",
+            in_sentence(&metric.label),
+            if is_alone { String::new() } else { format!(" in {name}") },
+            fixed(first.saved, 2),
+            first.basis,
+            fixed(first.derived, 2),
+        ),
+        places,
+    })
+}

@@ -1,0 +1,180 @@
+//! What went wrong, in sentences.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+
+use super::causes::{Cause, Diagnosis, Missed, commonest};
+use super::misses::Miss;
+use super::{Finding, Place, named};
+use crate::analysis::Suite;
+use crate::config::Config;
+use crate::model::{Attempt, Text};
+use crate::text::number::count;
+use crate::text::words::{counted, list, plural};
+
+/// More missed sources than this are counted rather than named.
+const MOST_NAMED: usize = 6;
+
+/// Why a run's misses happened. `name` is what to call the run, where the page is not about it.
+pub fn misses(
+    suite: &Suite,
+    run: usize,
+    diagnosis: &Diagnosis,
+    name: Option<&str>,
+) -> Option<Finding> {
+    let missed = &diagnosis.missed;
+    let causes = commonest(missed.iter().map(|own| &own.miss));
+    let &(cause, cases) = causes.iter().find(|(cause, _)| *cause != Cause::NotRetrieved)?;
+    let word = &suite.source_word;
+    let subject = match (cases, missed.len()) {
+        (1, 1) => format!("the one missed {word}"),
+        (2, 2) => format!("both missed {}", plural(word)),
+        (cases, all) if cases == all => format!("all {} missed {}", count(all), plural(word)),
+        (cases, all) => format!("{} of {} missed {}", count(cases), count(all), plural(word)),
+    };
+    let own: Vec<&Missed> =
+        missed.iter().filter(|own| Cause::of_miss(&own.miss) == cause).collect();
+    let proven = own.iter().all(|own| !matches!(own.miss, Miss::Crowded { proven: false, .. }));
+    let claim = format!("{subject} {}", happened(cause, cases, proven));
+    let figures = if missed.len() <= MOST_NAMED {
+        let others = missed.iter().filter(|own| Cause::of_miss(&own.miss) != cause);
+        let others: Vec<&Missed> = others.collect();
+        match others.as_slice() {
+            [] => each_by_name(&own, word),
+            _ => format!(
+                "{}. Also missed: {}",
+                each_by_name(&own, word),
+                each_by_name(&others, word)
+            ),
+        }
+    } else {
+        let others = causes.iter().filter(|(other, _)| *other != cause);
+        let others =
+            others.map(|&(other, n)| format!("{} {}", count(n), happened(other, n, false)));
+        let example = format!("for example {}", each_by_name(&own[..1], word));
+        std::iter::once(example).chain(others).collect::<Vec<_>>().join("; ")
+    };
+    let mut places: Vec<Place> =
+        own.iter().map(|own| Place::Attempt { run, question: own.question }).collect();
+    places.dedup();
+    Some(Finding { claim: in_run(name, &claim), figures, places })
+}
+
+fn happened(cause: Cause, cases: usize, proven: bool) -> String {
+    let was = if cases == 1 { "was" } else { "were" };
+    match cause {
+        Cause::Crowding if proven => format!("{was} crowded out"),
+        Cause::Crowding => "came with crowding".to_owned(),
+        Cause::Dropped => format!("{was} dropped by the re-ranker"),
+        Cause::BelowCut => "ranked below the cut".to_owned(),
+        Cause::NeverRetrieved => format!("{was} not even among the candidates"),
+        _ => format!("{was} not in the saved results"),
+    }
+}
+
+/// "Shakira (J Balvin took 4 of 6 slots); …", with neighbours that share a reason together.
+fn each_by_name(missed: &[&Missed], source_word: &str) -> String {
+    let groups =
+        missed.chunk_by(|a, b| a.question == b.question && a.miss == b.miss).map(|group| {
+            let names = list(group.iter().map(|own| named(own.source)), MOST_NAMED);
+            match group[0].miss.phrase(source_word) {
+                Some(why) => format!("{names} ({why})"),
+                None => names,
+            }
+        });
+    groups.collect::<Vec<_>>().join("; ")
+}
+
+fn in_run(name: Option<&str>, claim: &str) -> String {
+    match name {
+        Some(name) => format!("In {}, {claim}", named(name)),
+        None => crate::text::words::capitalised(claim),
+    }
+}
+
+/// Answers that had every expected source to hand, and of which the judge found nothing backed.
+pub fn recall_without_backing(suite: &Suite, run: usize, name: Option<&str>) -> Option<Finding> {
+    let is_case = |attempt: &&Attempt| {
+        attempt.claims().next().is_some()
+            && attempt.claims().all(|claim| claim.backed == Some(false))
+            && attempt.question.expected().next().is_some()
+            && attempt.question.expected().all(|source| attempt.retrieved(source) == Some(true))
+    };
+    let cases: Vec<(usize, &Attempt)> = (0..suite.questions.len())
+        .filter_map(|question| Some((question, suite.runs[run].attempts(question).find(is_case)?)))
+        .collect();
+    let subject = match cases.as_slice() {
+        [] => return None,
+        [(question, _)] => match &suite.questions[*question].question.id {
+            Some(id) if id.starts_with(char::is_alphabetic) => format!("the {} answer", named(id)),
+            _ => "one answer".to_owned(),
+        },
+        _ => counted(cases.len(), "answer"),
+    };
+    let their = if cases.len() == 1 { "its" } else { "their" };
+    let claims = match cases.iter().map(|(_, attempt)| attempt.claims().count()).sum() {
+        1 => format!("do not back {their} one claim"),
+        claims => format!("back none of {their} {} claims", count(claims)),
+    };
+    Some(Finding {
+        claim: in_run(name, &format!("{subject} had full recall and no backing")),
+        figures: format!(
+            "every expected {} was retrieved, yet the chunks {claims}",
+            suite.source_word
+        ),
+        places: cases.iter().map(|&(question, _)| Place::Attempt { run, question }).collect(),
+    })
+}
+
+/// The most telling failures of a suite, given each run's diagnosis.
+pub fn of_suite(suite: &Suite, diagnoses: &[Diagnosis], config: &Config) -> Vec<Finding> {
+    let name = |run: usize| Some(config.label(&suite.runs[run].run.name));
+    let explained = |run: &usize| {
+        Reverse(diagnoses[*run].missed.iter().filter(|own| own.miss != Miss::Unexplained).count())
+    };
+    let runs = 0..suite.runs.len();
+    let worst = runs.clone().min_by_key(explained);
+    let unbacked = runs.filter_map(|run| recall_without_backing(suite, run, name(run)));
+    [
+        worst.and_then(|run| misses(suite, run, &diagnoses[run], name(run))),
+        unbacked.min_by_key(|finding| Reverse(finding.places.len())),
+        missed_by_all(suite, diagnoses),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+/// Sources that no setup finds point at the corpus or the labels, not at a setting.
+fn missed_by_all(suite: &Suite, diagnoses: &[Diagnosis]) -> Option<Finding> {
+    if suite.setups.len() < 3 {
+        return None;
+    }
+    let mut runs_missing: HashMap<(usize, &Text), usize> = HashMap::default();
+    for own in diagnoses.iter().flat_map(|diagnosis| &diagnosis.missed) {
+        let is_ranked = matches!(own.miss, Miss::BelowCut { .. } | Miss::Dropped { .. })
+            || matches!(own.miss, Miss::Crowded { proven: true, .. });
+        if !is_ranked {
+            *runs_missing.entry((own.question, own.source)).or_default() += 1;
+        }
+    }
+    let is_lost =
+        |own: &&Missed| runs_missing.get(&(own.question, own.source)) == Some(&diagnoses.len());
+    let lost: Vec<&Missed> = diagnoses.first()?.missed.iter().filter(is_lost).collect();
+    let first = lost.first()?;
+    let mut places: Vec<Place> = lost.iter().map(|own| Place::Question(own.question)).collect();
+    places.dedup();
+    let what = match lost.len() {
+        1 => named(first.source),
+        all => counted(all, &format!("expected {}", suite.source_word)),
+    };
+    Some(Finding {
+        claim: format!("None of the {} runs found {what}", count(diagnoses.len())),
+        figures: format!(
+            "for {}, check the index and the labels before tuning the search",
+            counted(places.len(), "question")
+        ),
+        places,
+    })
+}

@@ -1,0 +1,148 @@
+//! How often a run declines, and what a threshold on the best search score would do.
+
+use askama::Template;
+
+use super::links::{Link, Linker};
+use crate::analysis::findings::abstention::{Abstention, Calibration, Threshold, Top, thinned};
+use crate::chart::Tone;
+use crate::chart::plot::{Axis, Dot, Mark, NARROW, Plot};
+use crate::text::Html;
+use crate::text::number::{count, fixed};
+use crate::text::words::counted;
+
+/// Of each kind. Evenly spaced ranks keep the shape of a larger distribution.
+const MOST_DOTS: usize = 60;
+
+struct Distribution {
+    label: &'static str,
+    count: String,
+    lowest: Link,
+    median: String,
+    highest: Link,
+}
+
+struct Scores {
+    noun: &'static str,
+    /// The side of a threshold on which a match is weak.
+    weak_side: &'static str,
+    summary: String,
+    chart: Html,
+    distributions: Vec<Distribution>,
+    thresholds: Vec<Threshold>,
+    unscored: Option<String>,
+}
+
+#[derive(Template)]
+#[template(path = "findings/abstention.html")]
+struct View<'a> {
+    abstention: &'a Abstention,
+    scores: Option<Scores>,
+}
+
+pub fn of(run: usize, linker: &Linker) -> Html {
+    let Some(abstention) = Abstention::of(linker.suite(), run) else {
+        return Html::default();
+    };
+    let judged = abstention.answerable.total + abstention.unanswerable.total;
+    let scores = abstention.calibration.as_ref().map(|own| scores(own, judged, run, linker));
+    Html::of(&View { abstention: &abstention, scores })
+}
+
+fn scores(calibration: &Calibration, judged: usize, run: usize, linker: &Linker) -> Scores {
+    let (noun, weak_side) =
+        if calibration.is_distance { ("distance", "above") } else { ("score", "below") };
+    let (found, missed): (Vec<Top>, Vec<Top>) =
+        calibration.answerable.iter().partition(|top| top.found);
+    let kinds = [
+        (if missed.is_empty() { "Answerable" } else { "Answerable, all found" }, found),
+        ("Answerable, with a miss", missed),
+        ("Unanswerable", calibration.unanswerable.clone()),
+    ];
+    let distribution = |(label, mut tops): (&'static str, Vec<Top>)| {
+        tops.sort_by(|a, b| a.score.total_cmp(&b.score));
+        let link = |top: &Top| {
+            let link = linker.attempt(run, top.question);
+            Link {
+                text: fixed(top.score, 3),
+                title: link.title.or(Some(link.text)),
+                href: link.href,
+            }
+        };
+        Some(Distribution {
+            label,
+            count: count(tops.len()),
+            lowest: link(tops.first()?),
+            median: fixed(tops[tops.len() / 2].score, 3),
+            highest: link(tops.last()?),
+        })
+    };
+    let [weakest, strongest] = calibration.edges().map(|top| fixed(top.score, 3));
+    let edges = format!(
+        "the weakest match of an answerable question is {weakest}, and the strongest of an unanswerable one is {strongest}"
+    );
+    let summary = match calibration.overlap() {
+        Some([answerable, unanswerable]) => format!(
+            "No threshold on the best {noun} separates the two kinds: {edges}. {} answerable and {} lie in that overlap.",
+            count(answerable),
+            counted(unanswerable, "unanswerable question"),
+        ),
+        None => format!("A threshold on the best {noun} would separate these questions: {edges}."),
+    };
+    let unscored =
+        judged.saturating_sub(calibration.answerable.len() + calibration.unanswerable.len());
+    Scores {
+        noun,
+        weak_side,
+        summary,
+        chart: chart(calibration, noun, run, linker),
+        distributions: kinds.into_iter().filter_map(distribution).collect(),
+        thresholds: calibration.thresholds(),
+        unscored: (unscored > 0).then(|| counted(unscored, "question")),
+    }
+}
+
+fn chart(calibration: &Calibration, noun: &str, run: usize, linker: &Linker) -> Html {
+    let mut marks = Vec::new();
+    if calibration.overlap().is_some() {
+        let [a, b] = calibration.edges().map(|top| top.score);
+        marks.push(Mark::Band([a.min(b), a.max(b)]));
+        marks.push(Mark::Label {
+            at: [1.5, a.max(b)],
+            text: "overlap".to_owned(),
+            tone: Tone::Plain,
+        });
+    }
+    let columns = [
+        (0.0, &calibration.answerable, Tone::Accent),
+        (1.0, &calibration.unanswerable, Tone::Middling),
+    ];
+    for (column, tops, tone) in columns {
+        for (i, top) in thinned(tops, MOST_DOTS).enumerate() {
+            let link = linker.attempt(run, top.question);
+            // Neighbours in score stand apart, so that no dot hides another.
+            let aside = [0.0, 0.08, -0.08, 0.16, -0.16][i % 5];
+            marks.push(Mark::Dot(Dot {
+                at: [column + aside, top.score],
+                tone,
+                title: format!("{}: {}", fixed(top.score, 3), link.title.unwrap_or(link.text)),
+                href: Some(link.href),
+                ..Dot::default()
+            }));
+        }
+    }
+    let kind = |x: f64| match (x * 10.0).round() as i32 {
+        0 => "Answerable".to_owned(),
+        10 => "Unanswerable".to_owned(),
+        _ => String::new(),
+    };
+    let plot = Plot {
+        description: format!(
+            "The best {noun} of each question. The table beside it has the figures."
+        ),
+        size: NARROW,
+        x: Axis { tick: &kind, ..Axis::new("").including([-0.5, 1.5]) },
+        y: Axis::new(format!("Best {noun} of each question")),
+        marks,
+    };
+    plot.svg()
+}

@@ -1,0 +1,122 @@
+//! The causes of failure: tallied for the runs of a suite, and listed for one run.
+
+use std::collections::BTreeSet;
+
+use askama::Template;
+
+use super::links::{Linker, Links};
+use crate::analysis::findings::causes::{Cause, Diagnosis};
+use crate::text::Html;
+use crate::text::number::count;
+use crate::text::words::counted;
+
+/// The tally of a larger suite shows the baseline and the newest runs.
+const MOST_RUNS: usize = 16;
+
+struct Column {
+    label: &'static str,
+    meaning: String,
+}
+
+struct Cell {
+    count: String,
+    href: String,
+    /// Of the largest cell, in percent.
+    size: usize,
+}
+
+struct TallyRow {
+    name: String,
+    href: String,
+    failed: String,
+    asked: String,
+    cells: Vec<Option<Cell>>,
+}
+
+#[derive(Template)]
+#[template(path = "findings/tally.html")]
+struct Tally {
+    columns: Vec<Column>,
+    rows: Vec<TallyRow>,
+    left_out: Option<String>,
+}
+
+struct CauseRow {
+    anchor: String,
+    column: Column,
+    count: String,
+    links: Links,
+}
+
+#[derive(Template)]
+#[template(path = "findings/causes.html")]
+struct Causes {
+    failed: String,
+    asked: String,
+    rows: Vec<CauseRow>,
+}
+
+fn anchor(cause: Cause) -> String {
+    format!("cause-{}", crate::model::metric::words(cause.label()).join("-"))
+}
+
+fn column(cause: Cause, linker: &Linker) -> Column {
+    Column { label: cause.label(), meaning: cause.meaning(&linker.suite().source_word) }
+}
+
+pub fn tally(diagnoses: &[Diagnosis], linker: &Linker) -> Html {
+    let suite = linker.suite();
+    let oldest_shown = (suite.runs.len() + 1).saturating_sub(MOST_RUNS);
+    let first = suite.runs_in_order().next();
+    let is_shown = |run: &usize| *run >= oldest_shown || Some(*run) == first;
+    let runs: Vec<usize> = suite.runs_in_order().filter(is_shown).collect();
+    if !runs.iter().any(|&run| diagnoses[run].explains()) {
+        return Html::default();
+    }
+    let all = || runs.iter().flat_map(|&run| &diagnoses[run].questions);
+    let causes: BTreeSet<Cause> = all().map(|(cause, _)| *cause).collect();
+    let largest = all().map(|(_, questions)| questions.len()).max().unwrap_or(1);
+    let row = |&run: &usize| {
+        let diagnosis = &diagnoses[run];
+        let cell = |cause: &Cause| {
+            diagnosis.questions.get(cause).map(|questions| Cell {
+                count: count(questions.len()),
+                href: linker.section(run, &anchor(*cause)),
+                size: (100 * questions.len()).div_ceil(largest),
+            })
+        };
+        TallyRow {
+            name: linker.run_name(run),
+            href: linker.here.link(&crate::page::Address::run(&suite.runs[run].run.name)),
+            failed: count(diagnosis.failed()),
+            asked: count(diagnosis.asked),
+            cells: causes.iter().map(cell).collect(),
+        }
+    };
+    let left_out = suite.runs.len() - runs.len();
+    Html::of(&Tally {
+        columns: causes.iter().map(|&cause| column(cause, linker)).collect(),
+        rows: runs.iter().map(row).collect(),
+        left_out: (left_out > 0).then(|| counted(left_out, "older run")),
+    })
+}
+
+pub fn of_run(run: usize, linker: &Linker) -> Html {
+    let suite = linker.suite();
+    let diagnosis = Diagnosis::of(suite, run);
+    // The tally links here, so a run that it may show needs its rows even when they explain little.
+    if diagnosis.questions.is_empty() || (suite.runs.len() == 1 && !diagnosis.explains()) {
+        return Html::default();
+    }
+    let row = |(&cause, questions): (&Cause, &Vec<usize>)| CauseRow {
+        anchor: anchor(cause),
+        column: column(cause, linker),
+        count: count(questions.len()),
+        links: linker.attempts(run, questions, 12),
+    };
+    Html::of(&Causes {
+        failed: count(diagnosis.failed()),
+        asked: counted(diagnosis.asked, "question"),
+        rows: diagnosis.questions.iter().map(row).collect(),
+    })
+}

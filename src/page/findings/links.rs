@@ -1,0 +1,99 @@
+//! Short lists of links from a finding to the questions behind it.
+
+use askama::Template;
+use askama::filters::HtmlSafe;
+
+use crate::analysis::Suite;
+use crate::analysis::findings::{Place, named};
+use crate::page::{Address, Context};
+use crate::text::number;
+use crate::text::words::shortened;
+
+pub struct Linker<'a> {
+    pub context: &'a Context<'a>,
+    pub suite: usize,
+    pub here: &'a Address,
+}
+
+#[derive(Template)]
+#[template(path = "findings/link.html")]
+pub struct Link {
+    pub text: String,
+    /// The whole question, where `text` is its id or a part of it.
+    pub title: Option<String>,
+    pub href: String,
+}
+
+#[derive(Template)]
+#[template(path = "findings/links.html")]
+pub struct Links {
+    links: Vec<Link>,
+    more: Option<String>,
+}
+
+impl HtmlSafe for Link {}
+impl HtmlSafe for Links {}
+
+impl<'a> Linker<'a> {
+    pub fn suite(&self) -> &'a Suite {
+        &self.context.study.suites[self.suite]
+    }
+
+    pub fn run_name(&self, run: usize) -> String {
+        named(self.context.config.label(&self.suite().runs[run].run.name))
+    }
+
+    /// A section of a run's first page.
+    pub fn section(&self, run: usize, anchor: &str) -> String {
+        self.here.link(&Address::run(&self.suite().runs[run].run.name).at(anchor))
+    }
+
+    pub fn attempt(&self, run: usize, question: usize) -> Link {
+        self.to_question(question, &self.context.addresses.attempt(self.suite, run, question))
+    }
+
+    pub fn attempts(&self, run: usize, questions: &[usize], most: usize) -> Links {
+        self.places(questions.iter().map(|&question| Place::Attempt { run, question }), most)
+    }
+
+    pub fn places(
+        &self,
+        places: impl ExactSizeIterator<Item = Place> + Clone,
+        most: usize,
+    ) -> Links {
+        let run_of = |place| if let Place::Attempt { run, .. } = place { Some(run) } else { None };
+        let mut runs = places.clone().filter_map(run_of);
+        let spans_runs = runs.next().is_some_and(|first| runs.any(|run| run != first));
+        let plain = |text: &str, href| Link { text: text.to_owned(), title: None, href };
+        let link = |place| match place {
+            Place::Attempt { run, question } if spans_runs => {
+                let link = self.attempt(run, question);
+                Link { text: format!("{} in {}", link.text, self.run_name(run)), ..link }
+            }
+            Place::Attempt { run, question } => self.attempt(run, question),
+            Place::Question(question) => {
+                self.to_question(question, &self.context.addresses.question(self.suite, question))
+            }
+            Place::Grid => {
+                plain("every score", self.here.link(&self.context.addresses.grid(self.suite)))
+            }
+            Place::Abstention(run) => plain("abstention", self.section(run, "abstention")),
+        };
+        let more = places.len().checked_sub(most).filter(|&more| more > 0).map(number::count);
+        Links { links: places.take(most).map(link).collect(), more }
+    }
+
+    /// A question goes by its id where that is a name that a person chose, and else by its first words.
+    fn to_question(&self, question: usize, target: &Address) -> Link {
+        let question = &self.suite().questions[question];
+        let is_name = |id: &&str| {
+            id.len() <= 24 && id.chars().take_while(|letter| letter.is_alphabetic()).count() > 2
+        };
+        let text = match question.question.id.as_deref().filter(is_name) {
+            Some(id) => id.to_owned(),
+            None => shortened(&question.title, 40).into_owned(),
+        };
+        let title = (text != *question.title).then(|| shortened(&question.title, 160).into_owned());
+        Link { text, title, href: self.here.link(target) }
+    }
+}
