@@ -13,6 +13,7 @@ use crate::text::words::{counted, one_line};
 
 /// Write the site
 #[derive(clap::Args)]
+#[group(skip)]
 #[command(after_help = "Examples:
   report render
   report render evals/ -o site --baseline main
