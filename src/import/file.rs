@@ -158,10 +158,13 @@ impl InputFile {
 
     fn sketched(&self) -> &Result<Sketch, Problem> {
         self.sketch.get_or_init(|| {
-            if json::opens(&self.opening) || self.has_extension(&JSON_EXTENSIONS) {
-                Sketch::of(self.text()?).map_err(|problem| problem.in_file(&self.origin))
-            } else {
-                Ok(Sketch::default())
+            if !json::opens(&self.opening) && !self.has_extension(&JSON_EXTENSIONS) {
+                return Ok(Sketch::default());
+            }
+            // JSON Lines can be told by its opening, so a huge corpus need not be loaded.
+            match Sketch::of(&self.opening) {
+                Ok(sketch) if sketch.lines => Ok(sketch),
+                _ => Sketch::of(self.text()?).map_err(|problem| problem.in_file(&self.origin)),
             }
         })
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use walkdir::{DirEntry, WalkDir};
 
 use super::{file, names};
@@ -28,14 +28,18 @@ pub struct Entry {
 }
 
 /// Each file once, in the order of the paths and then by name, and what could not be searched.
-pub fn files(config: &Config) -> Result<(Vec<Entry>, Vec<Problem>), Problem> {
-    let mut search = Search::new(config)?;
+pub fn files(config: &Config, excluded: &Excluded) -> (Vec<Entry>, Vec<Problem>) {
+    let mut search = Search {
+        excluded,
+        ours: config.file.iter().chain(&config.stylesheet).map(|own| real_path(own)).collect(),
+        positions: BTreeMap::new(),
+        entries: Vec::new(),
+    };
     let mut problems = Vec::new();
     for path in &config.paths {
         match fs::metadata(path) {
-            Ok(found) if found.is_dir() => search.walk(path, usize::MAX, &mut problems),
-            Ok(_) if search.excluded.is_match(path) => {}
-            Ok(_) if search.excluded.is_match(file::name(path)) => {}
+            Ok(found) if found.is_dir() => search.walk(path, &mut problems),
+            Ok(_) if excluded.has(path) => {}
             Ok(_) => search.add(origin(path, file::name(path)), true),
             Err(error) => {
                 let cause = match error.kind() {
@@ -54,7 +58,7 @@ pub fn files(config: &Config) -> Result<(Vec<Entry>, Vec<Problem>), Problem> {
             entries[i].origin.shown = format!("{folder}/{}", entries[i].origin.shown);
         }
     }
-    Ok((entries, problems))
+    (entries, problems)
 }
 
 pub fn real_path(path: &Path) -> PathBuf {
@@ -71,40 +75,45 @@ fn origin(path: &Path, shown: impl AsRef<Path>) -> Origin {
     Origin { path: path.to_owned(), shown: parts.join("/") }
 }
 
-struct Search {
-    excluded: GlobSet,
-    /// Real paths of the settings, and of what earlier renders wrote.
-    ours: BTreeSet<PathBuf>,
-    positions: BTreeMap<PathBuf, usize>,
-    entries: Vec<Entry>,
-}
+/// The globs of `--exclude`.
+pub struct Excluded(GlobSet);
 
-impl Search {
-    fn new(config: &Config) -> Result<Self, Problem> {
+impl Excluded {
+    pub fn new(globs: &[String]) -> Result<Self, Problem> {
         let bad_glob = |error: globset::Error| {
             Problem::new(
                 format!("cannot exclude files: {error}"),
                 "Write a glob such as 'drafts/**' or '*.tmp.json'.",
             )
         };
-        let mut globs = GlobSetBuilder::new();
-        for glob in &config.exclude {
+        let mut set = GlobSetBuilder::new();
+        for glob in globs {
             let glob = glob.trim_start_matches("./").trim_end_matches('/');
-            globs.add(Glob::new(glob).map_err(bad_glob)?);
+            set.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(bad_glob)?);
         }
-        Ok(Self {
-            excluded: globs.build().map_err(bad_glob)?,
-            ours: config.file.iter().chain(&config.stylesheet).map(|own| real_path(own)).collect(),
-            positions: BTreeMap::new(),
-            entries: Vec::new(),
-        })
+        set.build().map(Self).map_err(bad_glob)
     }
 
-    fn walk(&mut self, root: &Path, depth: usize, problems: &mut Vec<Problem>) {
+    /// Whether a glob matches the path from any of its folders on.
+    pub fn has(&self, path: &Path) -> bool {
+        let parts: Vec<_> = path.components().collect();
+        (0..parts.len()).any(|start| self.0.is_match(PathBuf::from_iter(&parts[start..])))
+    }
+}
+
+struct Search<'a> {
+    excluded: &'a Excluded,
+    /// Real paths of the settings, and of what earlier renders wrote.
+    ours: BTreeSet<PathBuf>,
+    positions: BTreeMap<PathBuf, usize>,
+    entries: Vec<Entry>,
+}
+
+impl Search<'_> {
+    fn walk(&mut self, root: &Path, problems: &mut Vec<Problem>) {
         real_path(root).ancestors().skip(1).for_each(|folder| self.note_manifest(folder));
         let mut folders = BTreeSet::new();
-        let walker = WalkDir::new(root).follow_links(true).max_depth(depth).sort_by_file_name();
-        let mut walker = walker.into_iter();
+        let mut walker = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
         while let Some(entry) = walker.next() {
             let entry = match entry {
                 Ok(entry) => entry,
@@ -113,7 +122,7 @@ impl Search {
                     continue;
                 }
             };
-            let wanted = entry.depth() == 0 || self.wants(root, entry.path());
+            let wanted = entry.depth() == 0 || self.wants(entry.path());
             if entry.file_type().is_dir() {
                 let folder = real_path(entry.path());
                 if wanted && !is_vendored(&entry) && folders.insert(folder.clone()) {
@@ -127,16 +136,11 @@ impl Search {
         }
     }
 
-    fn wants(&self, root: &Path, path: &Path) -> bool {
+    fn wants(&self, path: &Path) -> bool {
         let name = file::name(path);
         let hidden = name.starts_with('.') || name.starts_with("~$");
         let deepeval = name == ".deepeval" || name.starts_with(".latest");
-        let spellings =
-            [path.strip_prefix(".").unwrap_or(path), path.strip_prefix(root).unwrap_or(path)];
-        (!hidden || deepeval)
-            && name != config::FILE_NAME
-            && !self.excluded.is_match(name)
-            && !spellings.iter().any(|path| self.excluded.is_match(path))
+        (!hidden || deepeval) && name != config::FILE_NAME && !self.excluded.has(path)
     }
 
     /// A link that loops leads nowhere new, so it is no problem.
@@ -145,7 +149,7 @@ impl Search {
         let cause = error.io_error()?;
         let loops = fs::read_link(path).is_ok() && cause.kind() != std::io::ErrorKind::NotFound;
         let shown = path.strip_prefix(root).unwrap_or(path);
-        (!loops && (path == root || self.wants(root, path)))
+        (!loops && (path == root || self.wants(path)))
             .then(|| file::unreadable(cause).in_file(&origin(path, shown)))
     }
 

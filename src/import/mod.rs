@@ -1,9 +1,11 @@
 //! Finds the files, and reads each into the model. Foreign names stop here.
 
+mod companion;
 pub mod consistency;
 pub mod date;
 mod file;
 mod find;
+mod harness;
 pub mod home_made;
 pub mod json;
 mod metric_list;
@@ -17,6 +19,7 @@ pub mod settings;
 pub mod table;
 pub mod tools;
 pub mod trace;
+mod trec;
 pub mod vectors;
 
 use std::collections::BTreeSet;
@@ -25,7 +28,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 pub use file::{InputFile, unpack};
-use find::Entry;
+use find::{Entry, Excluded};
 pub use metric_list::MetricList;
 pub use reading::Reading;
 
@@ -40,26 +43,43 @@ const READERS: &[Reader] = &[
     note::read,
     trace::read,
     consistency::read,
+    harness::read,
+    companion::read,
+    trec::read,
     tools::read,
     vectors::read,
     native::read,
+    trec::read_json,
     home_made::read,
 ];
+
+type Outcome = Result<Reading, Problem>;
 
 const FORMATS: &str = "It reads its own run format (`report schema run`), promptfoo, Inspect, Ragas, \
     DeepEval, TREC and BEIR files, and JSON or CSV with a question and scores in each row.";
 
 pub fn read(config: &Config) -> Result<Inputs, Problems> {
-    let (entries, mut problems) = find::files(config)?;
-    let outcomes: Vec<_> =
-        entries.par_iter().with_max_len(1).map(|entry| read_entry(entry, config)).collect();
+    let excluded = Excluded::new(&config.exclude)?;
+    let (entries, mut problems) = find::files(config, &excluded);
+    let mut outcomes: Vec<Outcome> = (entries.par_iter().with_max_len(1))
+        .map(|entry| read_entry(entry, READERS, config))
+        .collect();
+
+    let mut shelf = companion::Shelf::new(&entries, &outcomes, excluded);
+    harness::join_golden_files(&mut outcomes, &mut shelf);
+    for position in trec::join_judgments(&mut outcomes, &mut shelf, config) {
+        outcomes[position] = read_entry(&entries[position], &[home_made::read], config);
+    }
     let used: BTreeSet<PathBuf> =
         outcomes.iter().flatten().flat_map(|reading| reading.used.iter().cloned()).collect();
 
     let mut inputs = Inputs::default();
+    let mut told = BTreeSet::new();
     for (entry, outcome) in entries.iter().zip(outcomes) {
         match outcome {
             _ if used.contains(&entry.real_path) => {}
+            // Runs that share a broken companion all fail with its problem.
+            Err(problem) if !told.insert(problem.to_string()) => {}
             Err(problem) => problems.push(problem),
             Ok(Reading { skipped: Some(reason), .. }) if entry.named => {
                 let remedy = format!("Name a file or folder that `report` can use. {FORMATS}");
@@ -88,13 +108,13 @@ pub fn read(config: &Config) -> Result<Inputs, Problems> {
     Ok(inputs)
 }
 
-fn read_entry(entry: &Entry, config: &Config) -> Result<Reading, Problem> {
-    read_file(&InputFile::open(entry.origin.clone(), entry.named)?, config)
+fn read_entry(entry: &Entry, readers: &[Reader], config: &Config) -> Outcome {
+    read_file(&InputFile::open(entry.origin.clone(), entry.named)?, readers, config)
 }
 
-fn read_file(file: &InputFile, config: &Config) -> Result<Reading, Problem> {
+fn read_file(file: &InputFile, readers: &[Reader], config: &Config) -> Outcome {
     file.check()?;
-    for reader in READERS {
+    for reader in readers {
         let outcome = reader(file, config).map_err(|problem| match problem.origin {
             Some(_) => problem,
             None => problem.in_file(&file.origin),

@@ -22,25 +22,27 @@ pub fn settle(runs: &mut [Run]) {
     let mut names: Vec<Name> =
         runs.iter().map(|run| Name { own: run.name.clone(), ..Name::default() }).collect();
     let path = |i: usize| runs[i].origin.path.as_path();
-    let mut runs_in: BTreeMap<&Path, usize> = BTreeMap::new();
-    (0..runs.len()).for_each(|i| *runs_in.entry(path(i)).or_default() += 1);
+    let mut runs_in: BTreeMap<&Path, Vec<usize>> = BTreeMap::new();
+    (0..runs.len()).for_each(|i| runs_in.entry(path(i)).or_default().push(i));
 
     for clash in clashes(names.iter().map(Name::whole)) {
         let folders = telling_folders(clash.iter().map(|&i| path(i)));
         clash.iter().zip(folders).for_each(|(&i, folder)| names[i].folder = folder);
     }
     for part in [file::stem, file::name] {
+        // All the runs of a file are renamed together, so that their names stay alike.
+        let mut files = BTreeSet::new();
         for clash in clashes(names.iter().map(Name::whole)) {
             if clash.iter().all(|&i| part(path(i)) == part(path(clash[0]))) {
                 continue;
             }
-            for i in clash {
-                let saved = &runs[i].name;
-                names[i].own = match runs_in[path(i)] {
-                    1 => part(path(i)).to_owned(),
-                    _ => format!("{}/{saved}", part(path(i))),
-                };
-            }
+            files.extend(clash.into_iter().map(path));
+        }
+        for i in files.into_iter().flat_map(|file| &runs_in[file]).copied() {
+            names[i].own = match runs_in[path(i)].len() {
+                1 => part(path(i)).to_owned(),
+                _ => format!("{}/{}", part(path(i)), runs[i].name),
+            };
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::companion::Role;
 use super::{InputFile, date, find, passage};
 use crate::config::Config;
 use crate::model::consistency::Consistency;
@@ -24,6 +25,8 @@ pub struct Reading {
     pub warnings: Vec<Warning>,
     /// The real paths of other files that were read as part of this one.
     pub used: Vec<PathBuf>,
+    /// What the file is to runs in other files. It counts as skipped until one of them uses it.
+    pub role: Option<Role>,
 }
 
 impl Reading {

@@ -1,5 +1,6 @@
-//! Strings that are read straight into shared text, with one copy.
+//! Strings that are read with as few copies as can be.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -16,6 +17,11 @@ pub struct Words(pub Text);
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, JsonSchema)]
 #[schemars(inline, description = "", extend("type" = ["string", "number"]))]
 pub struct Name(pub Text);
+
+/// A string that is not copied unless it holds an escape.
+#[derive(Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(transparent)]
+pub struct Borrowed<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 impl Words {
     /// The text, unless it is blank.
