@@ -1,0 +1,213 @@
+//! Keys, tokens and passwords: told by the name that they stand under, or by their shape.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use super::{HIDDEN, pattern, then};
+use crate::model::metric::words;
+
+/// How the tokens of well-known services start.
+pub const TOKEN_STARTS: &str = r"sk-|sk_|gsk_|hf_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|xai-|pcsk_|lsv2_|AKIA|ASIA|AIza|eyJ";
+
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&format!(
+        r"(?-u:\b)(?:{TOKEN_STARTS})([A-Za-z0-9_*-]{{16,}}(?:\.[A-Za-z0-9_-]{{10,}})*)"
+    ))
+});
+static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)")
+});
+static URL_USER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"://([^\s/"'?]+)@"#));
+static SCHEME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)(Bearer|bearer|Basic|Token) +([A-Za-z0-9._~+/=-]{8,})"));
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?x)
+        (?<lead> (?<query>[?&])?
+          (?<name> [A-Za-z0-9_-]*
+            (?i-u: key|token|secret|password|passwd|pwd|pass|auth|authorization|credentials?|sig|signature|cookie))
+          (?<sign> \\?["']?\ *[=:]\ *))
+        (?: "(?<double>[^"]*)" | '(?<single>[^']*)' | \\"(?<escaped>[^"\\]*)\\" | (?<bare>[^\s"'&,;)\[\]{}]+))"#,
+    )
+});
+
+/// Words that make a setting secret wherever they stand in its name.
+const SECRET_WORDS: [&str; 14] = [
+    "secret",
+    "secrets",
+    "password",
+    "passwords",
+    "passwd",
+    "passphrase",
+    "pwd",
+    "credential",
+    "credentials",
+    "apikey",
+    "apitoken",
+    "authorization",
+    "cookie",
+    "cookies",
+];
+/// What a key may be of without being a secret.
+const PLAIN_KEYS: [&str; 22] = [
+    "cache",
+    "sort",
+    "primary",
+    "partition",
+    "group",
+    "text",
+    "content",
+    "id",
+    "input",
+    "output",
+    "question",
+    "answer",
+    "context",
+    "source",
+    "metadata",
+    "memory",
+    "prompt",
+    "metric",
+    "model",
+    "index",
+    "vector",
+    "score",
+];
+const PLAIN_TOKENS: [&str; 14] = [
+    "max", "min", "per", "first", "pad", "eos", "bos", "unk", "sep", "cls", "mask", "stop",
+    "start", "end",
+];
+/// What manuals write in place of a password.
+const STAND_INS: [&str; 7] = ["password", "pass", "passwd", "pwd", "secret", "token", "postgres"];
+
+/// Whether `value`, saved under the dotted `key`, is a credential.
+pub fn is_secret(key: &str, value: &str) -> bool {
+    let is_switch = ["", "true", "false", "null", "none"].contains(&&*value.to_lowercase());
+    !is_switch && key.split('.').any(names_secret)
+}
+
+fn names_secret(name: &str) -> bool {
+    let words = words(name);
+    let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
+    // As in `api_key_2` and `access_key_id`.
+    words.pop_if(|last| *last == "id" || last.parse::<u8>().is_ok());
+    match words[..] {
+        _ if words.iter().any(|word| SECRET_WORDS.contains(word)) => true,
+        [.., kind, "key"] => !PLAIN_KEYS.contains(&kind),
+        [.., "token"] => !words.iter().any(|word| PLAIN_TOKENS.contains(word)),
+        ["key"] | [.., "api", "keys"] | [.., "auth" | "bearer"] => true,
+        [.., "db" | "smtp" | "redis", "pass"] => true,
+        _ => false,
+    }
+}
+
+/// For settings and messages, where a doubtful case is better hidden.
+pub fn without_any(text: &str) -> Cow<'_, str> {
+    let text = PRIVATE_KEY.replace_all(text, HIDDEN);
+    let text = then(text, |text| URL_USER.replace_all(text, format!("://{HIDDEN}@")));
+    let text = then(text, |text| {
+        SCHEME.replace_all(text, |found: &Captures| match &found[2] {
+            value if looks_random(value) => format!("{} {HIDDEN}", &found[1]),
+            _ => found[0].to_owned(),
+        })
+    });
+    then(then(text, |text| ASSIGNMENT.replace_all(text, assignment)), without_tokens)
+}
+
+/// For answers and chunks, which may well explain how to write a password.
+pub fn without_certain(text: &str) -> Cow<'_, str> {
+    let text = URL_USER.replace_all(text, |found: &Captures| match found[1].split_once(':') {
+        Some((_, password)) if !is_stand_in(password) => format!("://{HIDDEN}@"),
+        _ => found[0].to_owned(),
+    });
+    then(text, without_tokens)
+}
+
+fn without_tokens(text: &str) -> Cow<'_, str> {
+    TOKEN.replace_all(text, |found: &Captures| {
+        // `sk-learn-pipeline-tutorial-2` is a name: a token has a long run, or capitals.
+        let is_token = found[1].split(['-', '_']).any(|run| run.len() >= 16)
+            || found[1].contains(|letter: char| letter.is_ascii_uppercase());
+        if is_token { HIDDEN.to_owned() } else { found[0].to_owned() }
+    })
+}
+
+fn assignment(found: &Captures) -> String {
+    let forms = ["double", "single", "escaped", "bare"];
+    let value = forms.iter().find_map(|form| found.name(form)).map_or("", |value| value.as_str());
+    let name = &found["name"];
+    let is_signature = found.name("query").is_some() && name.to_lowercase().contains("sig");
+    // "The secret: he left" is a sentence, and `KeyError, key: 'page'` names a field.
+    let is_prose = found["sign"].trim() == ":" || name.eq_ignore_ascii_case("key");
+    if is_signature || (is_secret(name, value) && (!is_prose || looks_random(value))) {
+        format!("{}{HIDDEN}", &found["lead"])
+    } else {
+        found[0].to_owned()
+    }
+}
+
+fn looks_random(value: &str) -> bool {
+    let is_unlike_a_word = |letter: char| letter.is_ascii_digit() || letter.is_ascii_uppercase();
+    value.len() >= 8 && !value.contains(' ') && value.chars().skip(1).any(is_unlike_a_word)
+}
+
+fn is_stand_in(password: &str) -> bool {
+    let plain = password.to_lowercase();
+    password.starts_with(['<', '{', '[', '$', '*'])
+        || STAND_INS.iter().any(|word| plain.ends_with(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn secret_settings_are_told_from_ones_that_only_sound_so() {
+        let secret = "api_key apiKey OPENAI_API_KEY llm.openai_key headers.x-api-key hf_token token \
+            headers.Authorization db.password clientSecret aws_access_key_id credentials.user auth";
+        for key in secret.split_whitespace() {
+            assert!(is_secret(key, "abc"), "{key}");
+        }
+        let plain = "max_tokens maxTokens tokenizer token_limit pad_token max_new_token keywords \
+            cache_key text_key author authenticated top_k first_pass";
+        for key in plain.split_whitespace() {
+            assert!(!is_secret(key, "abc"), "{key}");
+        }
+        assert!(!is_secret("auth", "true"));
+    }
+
+    #[test]
+    fn messages_lose_their_credentials_and_nothing_else() {
+        for (text, clean) in [
+            ("at https://ann:p@ss@db.test/x failed", "at https://[hidden]@db.test/x failed"),
+            ("https://h.test/v1?api_key=abc&k=5", "https://h.test/v1?api_key=[hidden]&k=5"),
+            (
+                "https://h.test/a.pdf?X-Amz-Signature=ab",
+                "https://h.test/a.pdf?X-Amz-Signature=[hidden]",
+            ),
+            ("Authorization: Bearer abcd1234efgh", "Authorization: Bearer [hidden]"),
+            (r#"[{"apiKey":"a b","k":5}]"#, r#"[{"apiKey":[hidden],"k":5}]"#),
+            ("Host=db;Password=hunter;Port=1", "Host=db;Password=[hidden];Port=1"),
+            ("Bad key sk-proj-abcDEF0123456789abcd.", "Bad key [hidden]."),
+        ] {
+            assert_eq!(without_any(text), clean);
+        }
+        for text in [
+            "The secret: he left. The key: 'page'. Basic arithmetic.",
+            "max_tokens=512 pad_token='<pad>' key=title",
+            "See https://h.test/@ann and sk-learn-pipeline-tutorial-2",
+        ] {
+            assert_eq!(without_any(text), text);
+        }
+    }
+
+    #[test]
+    fn a_manual_keeps_its_examples() {
+        let manual =
+            "Set password=abc, then open postgres://user:password@localhost or ssh://git@h.test";
+        assert_eq!(without_certain(manual), manual);
+        assert_eq!(without_certain("redis://app:x9Tq2@h.test"), "redis://[hidden]@h.test");
+    }
+}

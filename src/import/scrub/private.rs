@@ -1,0 +1,86 @@
+//! `hide_text`: chunks, prompts and answers go, with whatever may quote them. Verdicts and counts stay.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{HIDDEN, pattern};
+use crate::model::{Attempt, Inputs, Score, Text};
+
+/// A label or field of more characters than this is text rather than a name.
+const LONGEST_NAME: usize = 40;
+const TEXT_FIELDS: [&str; 7] =
+    ["text", "content", "preview", "snippet", "summary", "body", "answer"];
+
+/// Messages quote what they could not read, and also the names of columns and runs, which are short.
+static QUOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r#""(?:[^"\\]|\\.)*"|`[^`]*`"#));
+const LONGEST_QUOTED_NAME: usize = 26;
+static EXCEPTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u:\b)[A-Z][A-Za-z]*(?:Error|Exception)(?-u:\b)"));
+
+pub fn forget_text(inputs: &mut Inputs) {
+    for run in &mut inputs.runs {
+        run.attempts.iter_mut().for_each(forget_attempt);
+        run.remarks.iter_mut().for_each(|remark| unquote(remark, LONGEST_QUOTED_NAME));
+    }
+    let companions = &mut inputs.companions;
+    for trace in &mut companions.traces {
+        trace.forget_text();
+        forget_evidence(&mut trace.scores);
+    }
+    for point in companions.embeddings.iter_mut().flat_map(|build| &mut build.points) {
+        if !point.is_query() {
+            point.text = None;
+        }
+        point.fields.retain(|(name, value)| {
+            let name = name.to_lowercase();
+            is_name(value) && !TEXT_FIELDS.iter().any(|word| name.contains(word))
+        });
+    }
+    for warning in inputs.warnings.iter_mut().chain(&mut companions.skipped) {
+        unquote(&mut warning.message, LONGEST_QUOTED_NAME);
+    }
+    companions.failures.iter_mut().for_each(|failure| unquote(&mut failure.cause, 0));
+}
+
+fn forget_attempt(attempt: &mut Attempt) {
+    // That an answer was given, or was empty, is a finding and gives nothing away.
+    if let Some(answer) = attempt.answer.as_mut().filter(|answer| !answer.trim().is_empty()) {
+        *answer = HIDDEN.into();
+    }
+    // An error may quote the prompt or the output, so only its kind is kept.
+    if let Some(error) = &mut attempt.error {
+        *error = EXCEPTION.find(error).map_or(HIDDEN, |kind| kind.as_str()).into();
+    }
+    attempt.question.reference = None;
+    attempt.question.note = None;
+    attempt.chunks.iter_mut().for_each(|chunk| chunk.text = None);
+    forget_evidence(&mut attempt.scores);
+}
+
+fn forget_evidence(scores: &mut [Score]) {
+    let forget_label = |label: &mut Option<Text>| {
+        label.iter_mut().filter(|label| !is_name(label)).for_each(|label| *label = HIDDEN.into());
+    };
+    for evidence in scores.iter_mut().filter_map(|score| score.evidence.as_deref_mut()) {
+        evidence.reason = None;
+        evidence.questions.clear();
+        forget_label(&mut evidence.label);
+        for claim in evidence.claims.iter_mut().chain(&mut evidence.reference_claims) {
+            claim.text = HIDDEN.into();
+            claim.reason = None;
+            forget_label(&mut claim.label);
+        }
+    }
+}
+
+fn is_name(text: &str) -> bool {
+    text.chars().nth(LONGEST_NAME).is_none()
+}
+
+fn unquote(message: &mut String, longest_kept: usize) {
+    let unquoted = QUOTATION.replace_all(message, |quoted: &regex::Captures| {
+        if quoted[0].len() > longest_kept { HIDDEN.to_owned() } else { quoted[0].to_owned() }
+    });
+    *message = unquoted.into_owned();
+}
