@@ -2,10 +2,13 @@
 
 mod check;
 mod compare;
+mod completions;
 mod console;
+mod init;
 mod input;
 mod map;
 mod render;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -14,7 +17,14 @@ use clap::{Parser, Subcommand};
 use console::Console;
 
 #[derive(Parser)]
-#[command(name = "report", version, about)]
+#[command(name = "report", bin_name = "report", version, about, max_term_width = 100)]
+#[command(after_help = "Examples:
+  report render                          runs/ becomes a site in output/
+  report compare before.csv after.csv    is the difference real?
+  report check --min ndcg@10=0.9         fail a build below a floor
+  report serve                           preview while you work
+
+Exit status: 0 for success, 1 for a failed check, 2 for bad input or usage.")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -28,6 +38,9 @@ enum Command {
     Render(render::Args),
     Compare(compare::Args),
     Check(check::Args),
+    Serve(serve::Args),
+    Init(init::Args),
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
@@ -37,6 +50,9 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::run(args, &console),
         Command::Compare(args) => compare::run(args, &console),
         Command::Check(args) => check::run(args, &console),
+        Command::Serve(args) => serve::run(args, &console),
+        Command::Init(args) => init::run(args, &console),
+        Command::Completions(args) => completions::run(args, &console),
     };
     outcome.unwrap_or_else(|problems| {
         console.problems(&problems);

@@ -1,1 +1,3 @@
-//! publishing
+//! From a folder of runs to a published link.
+
+mod serve;
