@@ -1,0 +1,94 @@
+name: Evaluation report
+description: Gates pull requests on saved RAG and retrieval evaluation runs, and makes their site ready for GitHub Pages
+branding:
+  icon: bar-chart-2
+  color: blue
+
+inputs:
+  paths:
+    description: Files or folders of runs, one a line. The default is `paths` in report.toml, else `runs`.
+    default: ""
+  config:
+    description: The settings file. The default is report.toml.
+    default: ""
+  baseline:
+    description: The run or setup to measure against. A pull request is gated against the base branch's version of it.
+    default: ""
+  rules:
+    description: Rules for `report check`, one a line, such as `--max-drop recall@5=0.05`. They add to those in report.toml.
+    default: ""
+  working-directory:
+    description: The folder that the other inputs are relative to.
+    default: "."
+
+outputs:
+  site:
+    description: The folder that holds the site.
+    value: ${{ steps.render.outputs.site }}
+
+runs:
+  using: composite
+  steps:
+    - name: Look for report
+      id: tool
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" look
+
+    - name: Restore report
+      if: steps.tool.outputs.cache-key != ''
+      id: cache
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ steps.tool.outputs.root }}
+        key: ${{ steps.tool.outputs.cache-key }}
+
+    - name: Build report
+      if: steps.tool.outputs.cache-key != '' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/install.sh" build
+
+    # Saved now, because a job that fails its gate would save nothing at its end.
+    - name: Save report
+      if: steps.tool.outputs.cache-key != '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ steps.tool.outputs.root }}
+        key: ${{ steps.tool.outputs.cache-key }}
+
+    - name: Render the site
+      id: render
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/render.sh"
+
+    - name: Hand the site to Pages
+      if: github.event_name != 'pull_request'
+      uses: actions/upload-pages-artifact@v5
+      with:
+        path: ${{ steps.render.outputs.site }}
+
+    - name: Attach the site
+      if: github.event_name == 'pull_request'
+      uses: actions/upload-artifact@v7
+      with:
+        name: report-site
+        path: ${{ steps.render.outputs.site }}
+        overwrite: true
+
+    # Last, so that the site is there to read when the gate fails.
+    - name: Gate the pull request
+      if: github.event_name == 'pull_request'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_RULES: ${{ inputs.rules }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/gate.sh"
