@@ -1,0 +1,159 @@
+//! What a home-made file says of the run as a whole: its name, date, settings and own summary.
+
+use indexmap::IndexMap;
+use jiff::Timestamp;
+
+use super::aliases::{self, Role};
+use super::audit::{self, Stated};
+use super::cell::Cell;
+use crate::config::columns::Columns;
+use crate::import::table::folded;
+use crate::import::{date, settings};
+use crate::model::metric::words;
+use crate::model::{MetricKey, Run};
+
+const NAME_KEYS: [&str; 6] = ["run_name", "experiment_name", "name", "label", "experiment", "run"];
+const DATE_KEYS: [&str; 9] = [
+    "date",
+    "timestamp",
+    "generated_at",
+    "created_at",
+    "created",
+    "started_at",
+    "run_at",
+    "run_date",
+    "evaluated_at",
+];
+const CONFIG_KEYS: [&str; 6] =
+    ["config", "configuration", "settings", "params", "parameters", "hyperparameters"];
+const METADATA_KEYS: [&str; 3] = ["metadata", "meta", "info"];
+const SUMMARY_KEYS: [&str; 11] = [
+    "summary",
+    "metrics",
+    "aggregate",
+    "aggregates",
+    "aggregate_metrics",
+    "average",
+    "averages",
+    "means",
+    "overall",
+    "scores",
+    "totals",
+];
+
+/// The named values that stand outside the rows, innermost first.
+#[derive(Default)]
+pub struct About<'a> {
+    values: Vec<(&'a str, &'a Cell)>,
+    /// The cells of a row of averages, by column.
+    footer: Vec<(&'a str, &'a Cell)>,
+}
+
+impl<'a> About<'a> {
+    pub fn around(objects: &[&'a Cell]) -> Self {
+        let mut about = Self::default();
+        for (key, cell) in objects.iter().flat_map(|object| object.fields()) {
+            about.add(key, cell);
+        }
+        about
+    }
+
+    pub fn add(&mut self, key: &'a str, cell: &'a Cell) {
+        self.values.push((key, cell));
+        if is_among(key, &METADATA_KEYS) {
+            self.values.extend(cell.fields().iter().map(|(key, cell)| (&**key, cell)));
+        }
+    }
+
+    pub fn add_average(&mut self, column: &'a str, cell: &'a Cell) {
+        self.footer.push((column, cell));
+    }
+
+    fn under(&self, keys: &'static [&str]) -> impl Iterator<Item = &'a Cell> {
+        let under =
+            |key: &'static &str| self.values.iter().filter(|(own, _)| is_among(own, &[key]));
+        keys.iter().flat_map(under).map(|(_, cell)| *cell)
+    }
+
+    pub fn name(&self) -> Option<String> {
+        let names = self.under(&NAME_KEYS).filter_map(Cell::as_str);
+        names.into_iter().find(|name| name.contains(char::is_alphabetic)).map(str::to_owned)
+    }
+
+    pub fn date(&self) -> Option<Timestamp> {
+        self.under(&DATE_KEYS).find_map(|cell| date::of(&cell.to_json()))
+    }
+
+    pub fn config(&self, columns: &Columns) -> IndexMap<String, String> {
+        let mut config = IndexMap::new();
+        for &(key, cell) in self.values.iter().filter(|(key, _)| !is_among(key, &NAME_KEYS)) {
+            let top = key.split('.').next().filter(|top| is_among(top, &CONFIG_KEYS));
+            match top {
+                Some(top) if !cell.is_scalar() || top != key => {
+                    settings::add(
+                        &mut config,
+                        key[top.len()..].trim_start_matches('.'),
+                        &cell.to_json(),
+                    );
+                }
+                _ if cell.is_scalar() && is_setting(key, columns) => {
+                    settings::add(&mut config, key, &cell.to_json());
+                }
+                _ => {}
+            }
+        }
+        config
+    }
+
+    /// The means that the file gives for the run's metrics.
+    pub fn stated(&self, run: &Run) -> Vec<Stated> {
+        let summaries = self.under(&SUMMARY_KEYS).flat_map(Cell::fields);
+        let named = summaries.map(|(name, cell)| (&**name, cell));
+        let stated = named.chain(self.values.iter().chain(&self.footer).copied());
+        stated.filter_map(|(name, cell)| stated_mean(name, cell, run)).collect()
+    }
+}
+
+/// Whether a column that holds one value throughout says something about the run.
+pub fn describes_run(column: &str, columns: &Columns) -> bool {
+    let top = column.split('.').next().unwrap_or_default();
+    is_among(top, &CONFIG_KEYS) || is_setting(column, columns)
+}
+
+pub fn is_date(column: &str) -> bool {
+    is_among(column, &DATE_KEYS)
+}
+
+fn is_setting(key: &str, columns: &Columns) -> bool {
+    aliases::find(key, columns).is_some_and(|alias| alias.role == Role::Run)
+        || words(key)
+            .last()
+            .is_some_and(|last| ["model", "judge", "temperature"].contains(&&**last))
+}
+
+fn is_among(key: &str, keys: &[&str]) -> bool {
+    let letters = |text: &str| text.replace(['_', ' ', '-'], "");
+    let key = folded(key);
+    keys.iter().any(|own| letters(own) == key)
+}
+
+fn stated_mean(name: &str, cell: &Cell, run: &Run) -> Option<Stated> {
+    let mut words = words(name.rsplit('.').next().unwrap_or(name));
+    words.retain(|word| !["avg", "average", "mean"].contains(&word.as_str()));
+    let key = MetricKey::new(&words.join("_"));
+    run.metric(&key).filter(|metric| metric.is_quality())?;
+    let cell = if cell.is_object() { cell.first(&["mean", "avg", "average"]) } else { cell };
+    let mut mean = cell.number()?;
+    let decimals = mean.to_string().split_once('.').map_or(2, |(_, decimals)| decimals.len());
+    let mut tolerance = 10f64.powi(-(decimals.min(6) as i32)) * 0.51;
+    let of_rows = audit::mean(run, &key)?;
+    if of_rows <= 1.0 && mean > 1.0 {
+        // Beside fractions, a larger figure is a count of passes or a percentage.
+        if (mean - of_rows * run.attempts.len() as f64).abs() < 1e-6 {
+            return None;
+        }
+        tolerance = if mean.fract() == 0.0 { 0.0051 } else { tolerance / 100.0 };
+        mean /= 100.0;
+    }
+    Some(Stated { key, mean, tolerance })
+}

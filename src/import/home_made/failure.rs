@@ -1,0 +1,84 @@
+//! Error messages: telling them from other text, and cutting them down to what can be published.
+
+use super::cell::Cell;
+use crate::model::Text;
+
+const UNEXPLAINED: &str = "No reason was saved.";
+
+/// The message in a cell that holds one only on failure, without any traceback.
+pub fn in_cell(cell: &Cell) -> Option<Text> {
+    let text = cell.text().filter(|_| !cell.is_blank())?;
+    let is_among = |words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is_among(&["none", "false", "no", "ok", "0", "0.0", "{}", "[]"]) {
+        return None;
+    }
+    Some(if is_among(&["true", "yes", "1"]) { UNEXPLAINED.into() } else { brief(&text) })
+}
+
+/// A message without the frames of a Python or JavaScript traceback.
+pub fn brief(message: &str) -> Text {
+    let mut in_frames = false;
+    let lines = message.lines().take_while(|line| !line.starts_with("Stack Trace:"));
+    let kept = lines.filter(|line| {
+        in_frames = line.contains("Traceback (most recent call last)")
+            || line.starts_with("    at ")
+            || (in_frames && line.starts_with(' '));
+        !in_frames
+    });
+    match kept.collect::<Vec<_>>().join("\n").trim() {
+        "" => UNEXPLAINED.into(),
+        message => message.into(),
+    }
+}
+
+/// Whether the text opens as an error message does, rather than as a judge's reason.
+pub fn is_message(text: &str) -> bool {
+    const OPENINGS: [&str; 15] = [
+        "error code",
+        "error during",
+        "error while",
+        "error evaluating",
+        "traceback (",
+        "evaluation failed",
+        "judge failed",
+        "judge unavailable",
+        "metric failed",
+        "failed to parse",
+        "rate limit exceeded",
+        "request timed out",
+        "error parsing",
+        "could not extract",
+        "custom function threw",
+    ];
+    let opening = text[..text.floor_char_boundary(60)].to_lowercase();
+    let head = opening.split([':', '(']).next().unwrap_or_default().trim();
+    let subject = head.rsplit_once(' ').map_or("", |(subject, _)| subject);
+    let names_error = ["error", "exception", "timeout"].iter().any(|end| head.ends_with(end))
+        && ["", "judge", "api", "api call", "evaluation", "parse", "llm"].contains(&subject);
+    names_error || OPENINGS.iter().any(|own| opening.starts_with(own))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_keeps_its_message_and_loses_its_frames() {
+        let python =
+            "Traceback (most recent call last):\n  File \"a.py\", line 1\n    f()\nKeyError: 'x'";
+        assert_eq!(&*brief(python), "KeyError: 'x'");
+        assert_eq!(&*brief("Error: no context\n    at run (a.js:1:2)"), "Error: no context");
+    }
+
+    #[test]
+    fn a_judges_criticism_is_not_a_failure_of_the_judge() {
+        for text in
+            ["Error: 429", "RateLimitError('slow down')", "Evaluation failed: no JSON", "timeout"]
+        {
+            assert!(is_message(text), "{text}");
+        }
+        for text in ["Factual error: it is 1977.", "The answer has an error", "Errors abound."] {
+            assert!(!is_message(text), "{text}");
+        }
+    }
+}

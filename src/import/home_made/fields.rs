@@ -1,0 +1,128 @@
+//! From the cells of a row, by role, to an attempt.
+
+use foldhash::HashMap;
+
+use super::aliases::{self, Role};
+use super::cell::{Cell, EMPTY};
+use super::{failure, lists};
+use crate::config::Config;
+use crate::model::{Attempt, Question, Text};
+
+/// The cell that a row has for each role.
+#[derive(Clone, Copy, Default)]
+pub struct Fields<'a>([Option<&'a Cell>; Role::COUNT]);
+
+impl<'a> Fields<'a> {
+    /// The members of these objects that have one of `roles`. Of two with one name, the first is taken.
+    pub fn among(objects: &[&'a Cell], roles: &[Role], config: &Config) -> Self {
+        let members = objects.iter().flat_map(|object| object.fields());
+        let mut found: Vec<_> = members
+            .filter_map(|(name, cell)| Some((aliases::find(name, &config.columns)?, cell)))
+            .filter(|(alias, cell)| roles.contains(&alias.role) && suits(alias.role, cell))
+            .collect();
+        found.sort_by_key(|(alias, _)| alias.rank);
+        found
+            .iter()
+            .rev()
+            .fold(Self::default(), |fields, (alias, cell)| fields.with(alias.role, cell))
+    }
+
+    /// Gives a role this cell, unless the cell was not saved.
+    pub fn with(mut self, role: Role, cell: &'a Cell) -> Self {
+        if *cell != Cell::Empty {
+            self.0[role as usize] = Some(cell);
+        }
+        self
+    }
+
+    /// Gives a role this cell, unless it has one.
+    pub fn or(self, role: Role, cell: &'a Cell) -> Self {
+        if self.get(role).is_blank() { self.with(role, cell) } else { self }
+    }
+
+    pub fn get(&self, role: Role) -> &'a Cell {
+        self.0[role as usize].unwrap_or(&EMPTY)
+    }
+
+    fn attempt(&self, config: &Config) -> Attempt {
+        let (contexts, ids) = (self.get(Role::Contexts), self.get(Role::Retrieved));
+        let group = self.get(Role::Group);
+        Attempt {
+            question: Question {
+                id: self.get(Role::Id).text(),
+                text: asked(self.get(Role::Question)),
+                group: group.items().first().unwrap_or(group).text(),
+                reference: self.get(Role::Reference).text(),
+                should_refuse: self.get(Role::ShouldRefuse).flag(),
+                ..Question::default()
+            },
+            answer: self.get(Role::Answer).text(),
+            error: failure::in_cell(self.get(Role::Error)),
+            chunks: lists::chunks(contexts, ids, config.columns.separator.as_deref()),
+            ranked: *contexts != Cell::Empty || *ids != Cell::Empty,
+            refused: self.get(Role::Refused).flag(),
+            ..Attempt::default()
+        }
+    }
+}
+
+/// Whether the cell could hold this: under `chunks` or `relevant`, a number is a count or a score.
+pub fn suits(role: Role, cell: &Cell) -> bool {
+    match role {
+        Role::Contexts | Role::Retrieved => cell.number().is_none() && cell.flag().is_none(),
+        Role::Expected => cell.flag().is_none(),
+        Role::Error => cell.number().is_none_or(|number| number.fract() == 0.0),
+        _ => true,
+    }
+}
+
+/// One attempt for each row, without scores.
+pub fn attempts(rows: &[Fields], config: &Config) -> Vec<Attempt> {
+    let mut attempts: Vec<Attempt> = rows.iter().map(|row| row.attempt(config)).collect();
+    let judgments = |cell| {
+        let level = config.relevance_level.unwrap_or(1.0);
+        lists::judgments(cell, config.columns.separator.as_deref(), level)
+    };
+    let gold_names_sources = rows.iter().zip(&attempts).any(|(row, attempt)| {
+        let gold = row.get(Role::Gold);
+        let is_retrieved = |id: &Text| attempt.sources().any(|source| source == id);
+        (lists::is_list(gold) && attempt.sources().any(|source| !source.is_empty()))
+            || judgments(gold).iter().any(|judgment| is_retrieved(&judgment.source))
+    });
+    // Passages without ids cannot be told to be the expected sources, nor to be others.
+    let anonymous = attempts.iter().flat_map(Attempt::sources).any(|source| source.is_empty());
+    for (row, attempt) in rows.iter().zip(&mut attempts) {
+        let (expected, gold) = (row.get(Role::Expected), row.get(Role::Gold));
+        let question = &mut attempt.question;
+        if !gold_names_sources && question.reference.is_none() {
+            question.reference = gold.text();
+        }
+        if !anonymous {
+            let use_gold = gold_names_sources && expected.is_blank();
+            question.judgments = judgments(if use_gold { gold } else { expected }).into();
+        }
+    }
+    drop_shared_ids(&mut attempts);
+    attempts
+}
+
+/// An id that two different questions have names something else, such as their document.
+fn drop_shared_ids(attempts: &mut [Attempt]) {
+    let mut texts = HashMap::default();
+    let shared = attempts.iter().map(|attempt| &attempt.question).any(|question| {
+        let (Some(id), Some(text)) = (&question.id, &question.text) else { return false };
+        *texts.entry(id).or_insert(text) != text
+    });
+    if shared {
+        attempts.iter_mut().for_each(|attempt| attempt.question.id = None);
+    }
+}
+
+/// Of a conversation, what the user said.
+fn asked(cell: &Cell) -> Option<Text> {
+    let is_users = |message: &&Cell| {
+        matches!(message.first(&["role", "type"]).as_str(), Some("user" | "human"))
+    };
+    let said: Vec<Cell> = cell.items().iter().filter(is_users).cloned().collect();
+    if said.is_empty() { cell.text() } else { Cell::List(said).text() }
+}

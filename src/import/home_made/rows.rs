@@ -1,0 +1,180 @@
+//! Finding the rows of a JSON file: an array at any key, an object of columns, or one keyed by id.
+
+use super::aliases::{self, Role};
+use super::cell::{Cell, joined};
+use super::sheet::{Sheet, TooWide};
+use crate::config::columns::Columns;
+use crate::import::table::folded;
+
+const DEEPEST: usize = 4;
+/// Keys under which an object of objects is rows even without questions, not a summary by group.
+const ROW_KEYS: [&str; 8] =
+    ["", "results", "rows", "perquery", "perquestion", "queries", "questions", "cases"];
+
+pub struct Found<'a> {
+    /// The keys that lead to the rows, joined by dots.
+    pub path: String,
+    pub sheet: Sheet,
+    /// The objects around the rows, innermost first.
+    pub around: Vec<&'a Cell>,
+}
+
+/// Everything in the file that has the shape of rows.
+pub fn find<'a>(root: &'a Cell, columns: &Columns) -> Result<Vec<Found<'a>>, TooWide> {
+    let mut search = Search { columns, found: Vec::new(), too_wide: false };
+    search.look(root, "", &[]);
+    if search.too_wide && search.found.is_empty() { Err(TooWide) } else { Ok(search.found) }
+}
+
+struct Search<'a, 'c> {
+    columns: &'c Columns,
+    found: Vec<Found<'a>>,
+    too_wide: bool,
+}
+
+impl<'a> Search<'a, '_> {
+    fn look(&mut self, cell: &'a Cell, path: &str, around: &[&'a Cell]) {
+        if cell.is_scalar() || around.len() > DEEPEST {
+            return;
+        }
+        // Rows that ask questions are the rows, whatever lists they hold in turn.
+        if !self.asks(cell.members().find(|member| member.is_object())) {
+            let before = self.found.len();
+            let inside = [&[cell], around].concat();
+            for (key, member) in cell.fields() {
+                self.look(member, &joined(path, key), &inside);
+            }
+            for (i, item) in cell
+                .items()
+                .iter()
+                .enumerate()
+                .filter(|(_, item)| self.holds_rows(item))
+                .collect::<Vec<_>>()
+            {
+                self.look(item, &joined(path, &i.to_string()), &inside);
+            }
+            if self.found[before..]
+                .iter()
+                .any(|found| found.sheet.has(Role::Question, self.columns))
+            {
+                return;
+            }
+        }
+        match self.sheet(cell, path) {
+            Some(Ok(sheet)) => {
+                self.found.push(Found { path: path.to_owned(), sheet, around: around.to_vec() });
+            }
+            Some(Err(TooWide)) => self.too_wide = true,
+            None => {}
+        }
+    }
+
+    fn asks(&self, row: Option<&Cell>) -> bool {
+        let fields = row.map(Cell::fields).unwrap_or_default();
+        fields
+            .iter()
+            .any(|(name, cell)| cell.is_scalar() && self.role(name) == Some(Role::Question))
+    }
+
+    /// Whether this member of a list is itself a run.
+    fn holds_rows(&self, item: &Cell) -> bool {
+        item.fields().iter().any(|(_, list)| self.asks(list.items().first()))
+    }
+
+    fn role(&self, name: &str) -> Option<Role> {
+        aliases::find(name, self.columns).map(|alias| alias.role)
+    }
+
+    fn sheet(&self, cell: &Cell, path: &str) -> Option<Result<Sheet, TooWide>> {
+        let mut sheet = Sheet::default();
+        let mut set = |row, name: &str, cell: &Cell| sheet.set(row, name, cell, self.columns);
+        let filled = if cell.items().first().is_some_and(Cell::is_object) {
+            cell.items().iter().enumerate().try_for_each(|(i, row)| set(i, "", row))
+        } else if let ([_, ..], rows @ [Cell::List(_), ..]) =
+            (cell.get("columns").items(), cell.get("data").items())
+        {
+            let names: Vec<_> = cell.get("columns").items().iter().filter_map(Cell::text).collect();
+            rows.iter().enumerate().try_for_each(|(i, row)| {
+                names.iter().zip(row.items()).try_for_each(|(name, cell)| set(i, name, cell))
+            })
+        } else if self.is_columns(cell, path) {
+            of_columns(cell, &mut set)
+        } else if self.is_keyed(cell, path) {
+            let rows = cell.fields().iter().filter(|(_, row)| row.is_object());
+            let keys: Vec<&str> = rows.clone().map(|(key, _)| &**key).collect();
+            (rows.enumerate().try_for_each(|(i, (_, row))| set(i, "", row)))
+                .and_then(|()| add_keys(&keys, &mut set))
+        } else {
+            return None;
+        };
+        Some(filled.map(|()| sheet))
+    }
+
+    /// Whether the keys name columns, and those one level down do not.
+    fn is_columns(&self, cell: &Cell, path: &str) -> bool {
+        let is_known = |name: &str| self.role(name).is_some() || aliases::sounds_like_score(name);
+        let is_column = |(name, column): &&(_, Cell)| {
+            let name: &crate::model::Text = name;
+            is_known(name)
+                && column.members().next().is_some_and(Cell::is_scalar)
+                && !column.fields().iter().take(8).any(|(key, _)| {
+                    is_known(key)
+                        && !key.contains(' ')
+                        && !key.ends_with(|last: char| last.is_ascii_digit())
+                })
+        };
+        let mut columns = cell.fields().iter().filter(is_column).peekable();
+        columns.peek().is_some()
+            && (is_row_key(path)
+                || columns.any(|(name, _)| self.role(name) == Some(Role::Question)))
+    }
+
+    /// Whether the members are objects that are alike.
+    fn is_keyed(&self, cell: &Cell, path: &str) -> bool {
+        let mut rows = cell.fields().iter().map(|(_, row)| row).filter(|row| row.is_object());
+        let Some(first) = rows.next() else { return false };
+        let is_like_first = |row: &Cell| {
+            first.fields().iter().take(8).any(|(name, _)| *row.get(name) != Cell::Empty)
+        };
+        let (alike, all) = (rows.clone().filter(|row| is_like_first(row)).count(), rows.count());
+        let named = self.columns.rows.as_ref().is_some_and(|rows| aliases::is_named(path, rows));
+        alike * 2 >= all && (self.asks(Some(first)) || named || (all > 0 && is_row_key(path)))
+    }
+}
+
+fn is_row_key(path: &str) -> bool {
+    ROW_KEYS.contains(&folded(path.rsplit('.').next().unwrap_or_default()).as_str())
+}
+
+type Set<'s> = dyn FnMut(usize, &str, &Cell) -> Result<(), TooWide> + 's;
+
+/// Each column is a list, or an object keyed by row, as pandas writes by default.
+fn of_columns(cell: &Cell, set: &mut Set) -> Result<(), TooWide> {
+    let longest = cell.members().map(|column| column.items().len()).max().unwrap_or(0);
+    if longest > 0 && cell.members().filter(|column| column.is_object()).count() < 2 {
+        let mut columns =
+            cell.fields().iter().filter(|(_, column)| column.items().len() == longest);
+        return columns.try_for_each(|(name, column)| {
+            column.items().iter().enumerate().try_for_each(|(i, cell)| set(i, name, cell))
+        });
+    }
+    let mut keys: indexmap::IndexSet<&str> =
+        cell.members().flat_map(Cell::fields).map(|(key, _)| &**key).collect();
+    keys.sort_by_cached_key(|key| key.parse::<u64>().ok());
+    for (name, column) in cell.fields() {
+        for (key, cell) in column.fields() {
+            set(keys.get_index_of(&**key).unwrap_or_default(), name, cell)?;
+        }
+    }
+    add_keys(&Vec::from_iter(keys), set)
+}
+
+/// The keys of the rows are their questions or their ids, unless they just count from 0.
+fn add_keys(keys: &[&str], set: &mut Set) -> Result<(), TooWide> {
+    if keys.contains(&"0") && keys.iter().all(|key| key.parse::<u64>().is_ok()) {
+        return Ok(());
+    }
+    let are_sentences = keys.iter().filter(|key| key.contains(' ')).count() * 2 > keys.len();
+    let name = if are_sentences { "(key).question" } else { "(key).id" };
+    keys.iter().enumerate().try_for_each(|(i, &key)| set(i, name, &key.into()))
+}
