@@ -1,9 +1,67 @@
-//! What promptfoo, Inspect, Ragas and DeepEval save.
+//! What promptfoo, Inspect and DeepEval save.
 
-use super::{InputFile, Reading};
+mod deepeval;
+mod inspect;
+mod promptfoo;
+
+use super::home_made::aliases::Role;
+use super::{InputFile, MetricList, Reading};
 use crate::config::Config;
-use crate::model::Problem;
+use crate::model::{MetricKind, Problem, Run, Score};
 
-pub fn read(_file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
+/// What users put in a tool's free-form metadata, under the names that home-made files use.
+const METADATA_ROLES: [Role; 7] = [
+    Role::Group,
+    Role::Contexts,
+    Role::Retrieved,
+    Role::Expected,
+    Role::Gold,
+    Role::Refused,
+    Role::ShouldRefuse,
+];
+
+pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Problem> {
+    for reader in [inspect::read, promptfoo::read, deepeval::read] {
+        if let Some(mut runs) = reader(file, config)? {
+            runs.retain(|run: &Run| !run.attempts.is_empty() || run.totals.is_some());
+            let empty = || Reading::skip("is the record of an evaluation, but holds no results");
+            return Ok(Some(if runs.is_empty() { empty() } else { Reading::of_runs(runs) }));
+        }
+    }
     Ok(None)
+}
+
+/// What one attempt took.
+#[derive(Default)]
+struct Usage {
+    milliseconds: Option<f64>,
+    input_tokens: Option<f64>,
+    output_tokens: Option<f64>,
+    cost: Option<f64>,
+    judge_cost: Option<f64>,
+}
+
+impl Usage {
+    /// The tools write 0 for what they did not measure.
+    fn scores(&self, metrics: &mut MetricList) -> Vec<Score> {
+        let amounts = [
+            ("latency_ms", MetricKind::Latency, self.milliseconds),
+            ("input_tokens", MetricKind::Tokens, self.input_tokens),
+            ("output_tokens", MetricKind::Tokens, self.output_tokens),
+            ("cost", MetricKind::Cost, self.cost),
+            ("judge_cost", MetricKind::Cost, self.judge_cost),
+        ];
+        let score = |(name, kind, amount): (&str, _, Option<f64>)| {
+            metrics.resource(name, kind, amount.filter(|amount| *amount > 0.0))
+        };
+        amounts.into_iter().filter_map(score).collect()
+    }
+}
+
+/// Notes the models that judged, under the key that comparisons require to be equal.
+fn set_judge(run: &mut Run, judges: impl IntoIterator<Item = crate::model::Text>) {
+    let judges = Vec::from_iter(std::collections::BTreeSet::from_iter(judges));
+    if !judges.is_empty() {
+        run.config.insert("judge".to_owned(), judges.join(", "));
+    }
 }
