@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 
-use super::parts::answer::Answer;
+use super::parts::answer::{Answer, telling_metrics};
 use super::parts::source_rows::{Grid, Head, SourceRows};
 use super::{Address, File, Within};
 use crate::analysis::movement::{disagreement, typical};
@@ -72,11 +72,13 @@ impl Shared<'_> {
             .iter()
             .copied()
             .find(|&(run, attempt)| searched(run) && attempt.error.is_none());
+        let metrics = telling_metrics(suite, &attempts);
         let answer = |&(run, attempt): &(usize, _)| {
             let answer = Answer::new(
                 within,
                 (run, attempt),
                 question,
+                &metrics,
                 (ANSWERS / runs.len()).min(4000),
                 here,
             );

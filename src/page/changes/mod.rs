@@ -8,7 +8,7 @@ use std::sync::Arc;
 use askama::Template;
 use rayon::prelude::*;
 
-use super::parts::answer::Answer;
+use super::parts::answer::{Answer, telling_metrics};
 use super::parts::change_table::{self, Rows};
 use super::parts::means::MOST_METRICS;
 use super::parts::pill::Pill;
@@ -234,9 +234,12 @@ impl<'a> Changes<'a> {
         let (within, suite) = (self.within, self.within.suite);
         let [before, after] = [self.baseline, self.candidate]
             .map(|setup| typical(suite, &suite.setups[setup].runs, question, metric));
+        let mut metrics =
+            telling_metrics(suite, &before.into_iter().chain(after).collect::<Vec<_>>());
+        metrics.retain(|&other| pills.is_empty() || other != metric);
         let answer = |side: (usize, _)| {
             let repeats = suite.setups[suite.runs[side.0].setup].runs.len();
-            let mut answer = Answer::new(within, side, question, ANSWER, here);
+            let mut answer = Answer::new(within, side, question, &metrics, ANSWER, here);
             if repeats > 1 {
                 answer.note = format!("the most typical of {repeats} repeats");
             }

@@ -4,6 +4,7 @@ use askama::Template;
 
 use super::Link;
 use super::pill::Pill;
+use crate::analysis::Suite;
 use crate::analysis::sources::exchange;
 use crate::chart::Tone;
 use crate::model::{Attempt, Text};
@@ -13,6 +14,7 @@ use crate::text::excerpt::Excerpt;
 use crate::text::words::{counted, shortened};
 
 const MOST_SOURCES: usize = 6;
+const MOST_METRICS: usize = 6;
 
 struct Sources {
     verb: &'static str,
@@ -31,17 +33,36 @@ pub struct Answer<'a> {
     exchanged: Vec<Sources>,
 }
 
+/// The metrics worth showing on answers that stand side by side: the first, and those on which they differ.
+pub fn telling_metrics(suite: &Suite, attempts: &[(usize, &Attempt)]) -> Vec<usize> {
+    let values = |metric: usize| {
+        attempts.iter().filter_map(move |(_, attempt)| {
+            Some(attempt.score(&suite.metrics[metric].metric.key)?.value)
+        })
+    };
+    let scored = suite
+        .quality_metrics()
+        .map(|(metric, _)| metric)
+        .filter(|&metric| values(metric).next().is_some());
+    let tells = |&(i, metric): &(usize, usize)| {
+        i == 0
+            || attempts.len() == 1
+            || values(metric).zip(values(metric).skip(1)).any(|(a, b)| a != b)
+    };
+    scored.enumerate().filter(tells).map(|(_, metric)| metric).take(MOST_METRICS).collect()
+}
+
 impl<'a> Answer<'a> {
     /// `room` is the most bytes of the answer's text to show.
     pub fn new(
         within: Within,
         (run, attempt): (usize, &'a Attempt),
         question: usize,
+        metrics: &[usize],
         room: usize,
         here: &Address,
     ) -> Self {
-        let mut pills = Pill::all(within.suite, attempt);
-        pills.truncate(8);
+        let mut pills = Pill::named(within.suite, attempt, metrics.iter().copied());
         let unbacked = attempt.claims().filter(|claim| claim.backed == Some(false)).count();
         if unbacked > 0 {
             pills.push(Pill::new(counted(unbacked, "unbacked claim"), Tone::Bad));

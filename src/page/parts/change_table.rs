@@ -44,11 +44,28 @@ struct View {
     corner: &'static str,
     paired: bool,
     rows: Vec<Row>,
+    /// Candidates in which no question moved, when there are enough to share a line.
+    identical: Vec<Link>,
 }
 
 impl Rows {
     fn corner(self) -> &'static str {
         if self == Self::Metrics { "Metric" } else { "Setup" }
+    }
+
+    /// Candidates go from the greatest gain to the greatest loss; metrics keep their order.
+    fn ordered<'a>(self, within: Within, comparisons: &[&'a Comparison]) -> Vec<&'a Comparison> {
+        let gain = |own: &Comparison| {
+            let delta = own.change.delta.filter(|_| own.verdict != Verdict::Incomparable);
+            delta.map_or(f64::NEG_INFINITY, |delta| {
+                within.suite.metrics[own.metric].metric.direction.gain(delta)
+            })
+        };
+        let mut ordered = comparisons.to_vec();
+        if self == Self::Candidates {
+            ordered.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
+        }
+        ordered
     }
 
     fn name(self, within: Within, comparison: &Comparison, here: &Address) -> Link {
@@ -132,7 +149,23 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
         }
     };
     let paired = comparisons.iter().any(|own| own.change.paired > 0);
-    Html::of(&View { corner: rows.corner(), paired, rows: comparisons.iter().map(row).collect() })
+    let is_still = |own: &&Comparison| {
+        paired
+            && rows == Rows::Candidates
+            && own.verdict == Verdict::Identical
+            && own.caveats.is_empty()
+    };
+    let several_still = comparisons.iter().copied().filter(is_still).count() > 1;
+    let (still, moving): (Vec<&Comparison>, Vec<&Comparison>) = rows
+        .ordered(within, comparisons)
+        .into_iter()
+        .partition(|own| several_still && is_still(own));
+    Html::of(&View {
+        corner: rows.corner(),
+        paired,
+        rows: moving.iter().map(row).collect(),
+        identical: still.iter().map(|own| rows.name(within, own, here)).collect(),
+    })
 }
 
 fn moved(change: &Change) -> String {
@@ -169,7 +202,8 @@ pub fn by_group(
             && own.change.wins + own.change.losses > 0
             && suite.metrics[own.metric].metric.is_quality()
     };
-    let comparisons: Vec<&Comparison> = comparisons.iter().copied().filter(is_usable).collect();
+    let comparisons: Vec<&Comparison> =
+        rows.ordered(within, comparisons).into_iter().filter(is_usable).collect();
     let mut groups: Vec<usize> = (0..suite.groups.len())
         .filter(|&group| comparisons.iter().any(|own| is_paired(own, group)))
         .collect();

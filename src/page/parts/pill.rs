@@ -74,22 +74,28 @@ impl Pill {
         }
     }
 
-    /// A named pill for each quality score that an attempt has. Only faults get a colour.
-    pub fn all(suite: &Suite, attempt: &Attempt) -> Vec<Self> {
-        let named = |(_, own): (usize, &SuiteMetric)| {
+    /// A named pill for each of `metrics` that an attempt has a score on. Only faults get a colour.
+    pub fn named(
+        suite: &Suite,
+        attempt: &Attempt,
+        metrics: impl IntoIterator<Item = usize>,
+    ) -> Vec<Self> {
+        let named = |metric: usize| {
+            let own = &suite.metrics[metric];
             let score = attempt
                 .score(&own.metric.key)
                 .filter(|score| !(attempt.error.is_some() && score.value.is_failure()))?;
             let Self { text, tone } =
                 Some(Self::score(own, score)).filter(|pill| pill.text != DASH)?;
             let name = in_sentence(&shortened(&own.metric.label, 40));
-            let text = if score.value.is_failure() { "judge failed" } else { &text };
-            Some(Self::new(
-                format!("{name} {text}"),
-                if tone == Tone::Good { Tone::Plain } else { tone },
-            ))
+            let text = match score.label() {
+                _ if score.value.is_failure() => name + ": judge failed",
+                Some(_) => name + ": " + &text,
+                None => name + " " + &text,
+            };
+            Some(Self::new(text, if tone == Tone::Good { Tone::Plain } else { tone }))
         };
-        suite.quality_metrics().filter_map(named).take(MOST_PILLS).collect()
+        metrics.into_iter().filter_map(named).take(MOST_PILLS).collect()
     }
 }
 

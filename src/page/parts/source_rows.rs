@@ -15,7 +15,9 @@ use crate::analysis::findings::why_missing;
 use crate::analysis::movement::typical;
 use crate::model::{Attempt, Text};
 use crate::page::{Address, Within};
-use crate::text::words::{counted, shortened};
+use crate::text::words::{capitalised, counted, list, shortened};
+
+const MOST_CAUSES: usize = 3;
 
 /// What one attempt did with one source.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -167,19 +169,27 @@ impl<'a> Grid<'a> {
             .filter(|(count, _)| *count > 0)
             .map(|(count, kind)| counted(*count, &format!("{kind} {}", self.word)));
 
-        let row = |(source, mut slots): (&'a Text, Vec<Slot>)| {
+        expected.truncate(most);
+        others.truncate(most_others);
+        let mut causes: IndexMap<String, Vec<Cow<str>>> = IndexMap::new();
+        for (source, slots) in &expected {
             let missed = slots
                 .iter()
                 .zip(&attempts)
                 .filter(|(slot, _)| slot.state == State::Missing)
                 .filter_map(|(_, attempt)| *attempt);
-            let why = missed.take(3).find_map(|(run, attempt)| {
+            let cause = |(run, attempt)| {
                 Some(format!(
                     "{}: {}",
                     within.run_label(run),
                     shortened(&why_missing(suite, run, attempt, source)?, 120)
                 ))
-            });
+            };
+            if let Some(cause) = missed.take(3).find_map(cause) {
+                causes.entry(cause).or_default().push(shortened(source, 40));
+            }
+        }
+        let row = |(source, mut slots): (&'a Text, Vec<Slot>)| {
             for (slot, attempt) in slots.iter_mut().zip(&attempts) {
                 if attempt.is_some_and(|(run, attempt)| {
                     self.long_context[run]
@@ -192,7 +202,6 @@ impl<'a> Grid<'a> {
             Row {
                 source: shortened(source, 70),
                 expected: slots.iter().any(|slot| slot.expected),
-                why,
                 slots,
             }
         };
@@ -205,22 +214,19 @@ impl<'a> Grid<'a> {
             width: runs.len() + 1,
             outcomes: attempts.iter().map(outcome).collect(),
             left_out: left_out.collect::<Vec<_>>().join(" and "),
-            rows: expected
-                .into_iter()
-                .take(most)
-                .chain(others.into_iter().take(most_others))
-                .map(row)
+            causes: causes
+                .iter()
+                .take(MOST_CAUSES)
+                .map(|(cause, sources)| format!("{} in {cause}", list(sources, 3)))
                 .collect(),
+            rows: expected.into_iter().chain(others).map(row).collect(),
         }
     }
 
     /// The column headings that go with [`Self::rows`].
     pub fn head(&self, within: Within, runs: &[usize], here: &Address) -> Head {
         let column = |&run: &usize| (within.run_link(run, here), self.long_context[run]);
-        Head {
-            corner: crate::text::words::capitalised(self.word),
-            runs: runs.iter().map(column).collect(),
-        }
+        Head { corner: capitalised(self.word), runs: runs.iter().map(column).collect() }
     }
 }
 
@@ -245,7 +251,6 @@ impl HtmlSafe for Head {}
 struct Row<'a> {
     source: Cow<'a, str>,
     expected: bool,
-    why: Option<String>,
     slots: Vec<Slot>,
 }
 
@@ -256,6 +261,7 @@ pub struct SourceRows<'a> {
     outcomes: Vec<Option<(Pill, String)>>,
     rows: Vec<Row<'a>>,
     left_out: String,
+    causes: Vec<String>,
 }
 
 impl SourceRows<'_> {

@@ -68,7 +68,8 @@ impl<'a> Card<'a> {
                 .map(|text| Excerpt::new(text, OTHER))
         };
         let answer = attempt.answer.as_ref().map(|answer| Excerpt::new(answer, ANSWER));
-        let mut pills = Pill::all(suite, attempt);
+        let mut pills =
+            Pill::named(suite, attempt, suite.quality_metrics().map(|(metric, _)| metric));
         if attempt.refused_wrongly() {
             pills.insert(
                 0,

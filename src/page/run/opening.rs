@@ -112,6 +112,13 @@ fn finding(within: Within, run: usize) -> String {
         return "This run saved totals only, so there are no questions to show.".to_owned();
     }
     let having = |test: fn(&Faults) -> bool| items.iter().filter(|item| test(&item.faults)).count();
+    let misjudged = |refused: bool| {
+        own.run
+            .attempts
+            .iter()
+            .filter(|attempt| attempt.refused_wrongly() && attempt.refused == Some(refused))
+            .count()
+    };
     let unit = if items.iter().any(|item| item.repeat > 0) { "attempt" } else { "question" };
     let judged = own
         .run
@@ -137,7 +144,8 @@ fn finding(within: Within, run: usize) -> String {
             having(|faults| faults.missing > 0),
             format!("missed an expected {}", within.suite.source_word),
         ),
-        (having(|faults| faults.wrongly_refused), "had the wrong call on refusing".to_owned()),
+        (misjudged(true), "got a refusal instead of an answer".to_owned()),
+        (misjudged(false), "got an answer instead of a refusal".to_owned()),
         (having(|faults| faults.judge_failed), "could not be judged in full".to_owned()),
         (having(|faults| faults.low), "scored low".to_owned()),
     ];
