@@ -21,7 +21,7 @@ fn bands() -> Project {
              "answer": "A band.", "metrics": {"correctness": 1}},
             {"id": "dub", "group": "genre", "question": "Who plays dub?", "expectedArtists": ["Salt", "Tide"], "reference": "Salt and Tide.",
              "retrieved": chunks(sources), "answer": "**Salt** and Tide.",
-             "metrics": {"correctness": correct, "faithfulness": {"score": backed, "claims": [claim]},
+             "metrics": {"correctness": correct, "faithfulness": {"score": u8::from(backed), "claims": [claim]},
                          "answerRelevancy": {"score": 0, "noncommittal": true, "questions": [{"question": "Any dub bands?", "similarity": 0.81}]}}},
         ]})
     };
@@ -163,7 +163,7 @@ fn repeats_give_hollow_dots_a_band_and_flaky_questions() {
     let project = Project::new()
         .json("runs/1.json", run("main", [1, 1]))
         .json("runs/2.json", run("main", [1, 0]))
-        .json("runs/3.json", run("new", [0, 0]))
+        .json("runs/new.json", run("new", [0, 0]))
         .rendered();
     let front = project.read("output/index.html");
     assert_eq!(
