@@ -1,17 +1,92 @@
 //! `report check`.
 
+use std::io::Write;
 use std::process::ExitCode;
 
+use super::compare::window_width;
 use super::{Console, input};
+use crate::analysis::gate::{self, Ruling};
+use crate::export::{ruling, terminal};
 use crate::model::Problems;
 
+/// Pass or fail one candidate, for CI
+///
+/// With no rules, it fails when a quality metric is clearly worse than the baseline's. With or
+/// without them, it fails when the two cannot be compared or the candidate lacks too many scores.
 #[derive(clap::Args)]
+#[group(skip)]
+#[command(
+    after_help = "KEY is a metric. It may name a group, 'recall@5[indirect]', or every group, 'recall@5[*]'.
+Exit code: 0 passed, 1 failed, 2 bad input or usage.
+
+Examples:
+  report check --baseline main --candidate pr
+  report check run.json --min ndcg@10=0.9
+  report check --require-gain 'recall@5[indirect]' --max-drop 'recall@5[specific]=0.05'"
+)]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,
+    /// The run or setup to judge [default: the newest]
+    #[arg(long, value_name = "NAME")]
+    candidate: Option<String>,
+    /// The mean must be at least X
+    #[arg(long, value_name = "KEY=X", value_parser = limit, help_heading = "Rules")]
+    min: Vec<(String, f64)>,
+    /// The mean must be at most X
+    #[arg(long, value_name = "KEY=X", value_parser = limit, help_heading = "Rules")]
+    max: Vec<(String, f64)>,
+    /// The mean may get worse by at most X, significant or not
+    #[arg(long, value_name = "KEY=X", value_parser = limit, help_heading = "Rules")]
+    max_drop: Vec<(String, f64)>,
+    /// The mean must improve; with =X, by at least X
+    #[arg(long, value_name = "KEY[=X]", value_parser = gain, help_heading = "Rules")]
+    require_gain: Vec<(String, f64)>,
+    /// The share of the baseline's scored questions that the candidate may lack [default: 0.05]
+    #[arg(long, value_name = "SHARE", help_heading = "Rules")]
+    max_missing: Option<f64>,
+}
+
+fn limit(rule: &str) -> Result<(String, f64), String> {
+    let parts = rule.rsplit_once('=');
+    let parsed =
+        parts.and_then(|(key, limit)| Some((key.trim().to_owned(), limit.trim().parse().ok()?)));
+    parsed.ok_or_else(|| "write a metric, = and a plain number, such as recall@5=0.05".to_owned())
+}
+
+fn gain(rule: &str) -> Result<(String, f64), String> {
+    // An equals sign inside brackets is part of a name.
+    let has_limit = rule.rsplit([']', ')']).next().is_some_and(|end| end.contains('='));
+    if has_limit { limit(rule) } else { Ok((rule.to_owned(), 0.0)) }
 }
 
 pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
-    input::study(&args.input.config()?, console)?;
-    Ok(ExitCode::SUCCESS)
+    let mut config = args.input.config_with_rules()?;
+    let rules = &mut config.check;
+    rules.candidate = args.candidate.or(rules.candidate.take());
+    rules.max_missing = args.max_missing.or(rules.max_missing);
+    rules.min.extend(args.min);
+    rules.max.extend(args.max);
+    rules.max_drop.extend(args.max_drop);
+    rules.require_gain.extend(args.require_gain);
+
+    let ruling = gate::judge(&input::study(&config, console)?, &config)?;
+    console.result(&terminal::text(&ruling::document(&ruling), window_width()))?;
+    ruling.warnings.iter().for_each(|warning| console.warn(warning));
+    if std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+        console.result(&ruling::annotations(&ruling))?;
+    }
+    if let Err(error) = add_job_summary(&ruling) {
+        console
+            .warn(&format!("cannot write the job summary that GITHUB_STEP_SUMMARY names: {error}"));
+    }
+    Ok(if ruling.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn add_job_summary(ruling: &Ruling) -> std::io::Result<()> {
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let mut file = std::fs::File::options().append(true).create(true).open(path)?;
+    file.write_all(ruling::job_summary(ruling).as_bytes())
 }

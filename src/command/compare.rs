@@ -3,15 +3,56 @@
 use std::process::ExitCode;
 
 use super::{Console, input};
-use crate::model::Problems;
+use crate::export::{comparisons, csv, markdown, summary, terminal};
+use crate::model::{Problem, Problems};
 
+/// Print each setup's means and its verdict against the baseline
 #[derive(clap::Args)]
+#[group(skip)]
+#[command(after_help = "Examples:
+  report compare
+  report compare before.json after.json
+  report compare runs qrels.txt --baseline bm25 --metric ndcg@10 --metric recall@100
+  report compare --format markdown > comment.md")]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,
+    /// How to print the result
+    #[arg(long, default_value = "table")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// For a terminal
+    Table,
+    /// For a pull request comment
+    Markdown,
+    /// The same as the site's summary.json
+    Json,
+    /// For a spreadsheet
+    Csv,
 }
 
 pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
-    input::study(&args.input.config()?, console)?;
+    let config = args.input.config()?;
+    let study = input::study(&config, console)?;
+    if study.suites.is_empty() {
+        let remedy = "Give the path of a run, or of a folder of runs.";
+        return Err(Problem::new("there are no runs to compare", remedy).into());
+    }
+    console.result(&match args.format {
+        Format::Table => terminal::text(&comparisons::document(&study, &config), window_width()),
+        Format::Markdown => markdown::text(&comparisons::document(&study, &config)),
+        Format::Json => summary::json(&study),
+        Format::Csv => csv::text(&study),
+    })?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// `COLUMNS`, else the terminal's width, else one that suits a log.
+pub fn window_width() -> usize {
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0);
+    stated.filter(|&width| width > 0).or_else(measured).map_or(120, usize::from)
 }

@@ -2,12 +2,16 @@
 
 use std::path::PathBuf;
 
+use indexmap::IndexMap;
+
 use super::Console;
 use crate::analysis::Study;
 use crate::config::Config;
 use crate::config::compare::Method;
+use crate::config::gate::Gate;
 use crate::import;
 use crate::model::{Problem, Problems};
+use crate::text::words::list;
 
 #[derive(clap::Args, Clone)]
 pub struct Args {
@@ -35,8 +39,13 @@ pub struct Args {
 }
 
 impl Args {
-    /// The config file's settings, overruled by the flags.
+    /// The config file's settings, overruled by the flags. The gate's rules are left out, since the
+    /// runs and metrics that they name would change what is shown.
     pub fn config(&self) -> Result<Config, Problem> {
+        Ok(Config { check: Gate::default(), ..self.config_with_rules()? })
+    }
+
+    pub fn config_with_rules(&self) -> Result<Config, Problem> {
         let mut config = Config::load(self.config.as_deref(), &self.paths)?;
         config.baseline = self.baseline.clone().or(config.baseline);
         if !self.metrics.is_empty() {
@@ -54,6 +63,16 @@ pub fn study(config: &Config, console: &Console) -> Result<Study, Problems> {
     let study = Study::new(import::read(config)?, config)?;
     for skipped in &study.companions.skipped {
         console.note(&format!("skipped {skipped}"));
+    }
+    let mut remarks: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    for run in study.suites.iter().flat_map(|suite| &suite.runs).map(|own| &own.run) {
+        run.remarks.iter().for_each(|remark| remarks.entry(remark).or_default().push(&run.name));
+    }
+    for (remark, runs) in remarks {
+        console.note(&format!("{}: {remark}", list(runs, 2)));
+    }
+    for notice in study.suites.iter().flat_map(|suite| &suite.notices) {
+        console.note(notice);
     }
     for failure in &study.companions.failures {
         console.warn(&format!("left out {failure}"));

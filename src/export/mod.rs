@@ -1,3 +1,9 @@
 //! Results for terminals, pull requests, spreadsheets and programs.
 
+pub mod comparisons;
+pub mod csv;
+mod document;
+pub mod markdown;
+pub mod ruling;
 pub mod summary;
+pub mod terminal;

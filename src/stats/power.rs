@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{ALPHA, Differences};
+use super::{ALPHA, Differences, sign_flip};
 
 /// The chance of finding a change that is really there.
 const POWER: f64 = 0.8;
@@ -32,7 +32,7 @@ impl Effect {
         let level = ALPHA / tests.max(1) as f64;
         let z = |share| Normal::standard().inverse_cdf(share);
         let for_power = ((z(1.0 - level / 2.0) + z(POWER)) * self.noise).powi(2);
-        let for_a_clean_sweep = (2.0 / level).log2().ceil() / self.share_moved;
+        let for_a_clean_sweep = sign_flip::fewest_moved(tests) as f64 / self.share_moved;
         let needed = for_power.max(for_a_clean_sweep).max(self.count + 1.0).ceil() as usize;
         let step = 10_usize.pow(needed.ilog10().saturating_sub(1));
         needed.div_ceil(step).saturating_mul(step)

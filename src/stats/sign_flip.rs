@@ -7,11 +7,13 @@
 
 use super::{ALPHA, Differences, Effort, Estimate, SEED, exact, nth, student};
 
-/// With fewer moved questions than this, even a clean sweep has a p-value above 0.05.
-pub const FEWEST_MOVED: usize = 6;
-
 /// Sampled p-values in this range can tip a verdict, before or after correction, and get more draws.
 const CLOSE_CALL: std::ops::Range<f64> = 0.002..0.07;
+
+/// With fewer moved questions than this, not even a clean sweep is significant among `tests` tests.
+pub fn fewest_moved(tests: usize) -> usize {
+    (2.0 * tests.max(1) as f64 / ALPHA).log2().ceil() as usize
+}
 
 pub fn test(differences: &Differences, effort: Effort) -> Estimate {
     let exact = exact::p(differences);

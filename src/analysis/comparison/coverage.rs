@@ -4,7 +4,7 @@ use crate::analysis::Suite;
 use crate::analysis::study::Asked;
 use crate::model::Value;
 use crate::text::number::count;
-use crate::text::words::list;
+use crate::text::words::{counted, list};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
@@ -20,29 +20,64 @@ pub struct Coverage {
     pub gained: usize,
 }
 
+/// Why the candidate has no score for a question that the baseline scored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    Failed,
+    Unscored,
+    Absent,
+    Declined,
+}
+
+impl Gap {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Failed => "failed",
+            Self::Unscored => "unscored",
+            Self::Absent => "absent",
+            Self::Declined => "declined",
+        }
+    }
+}
+
+/// Each question that the baseline scored and the candidate did not.
+pub fn gaps(
+    suite: &Suite,
+    baseline: usize,
+    candidate: usize,
+    metric: usize,
+) -> impl Iterator<Item = (usize, Gap)> {
+    let [before, after] = [baseline, candidate].map(|own| &suite.setups[own].scores[metric].values);
+    let gap = move |question: usize| {
+        before[question].scored()?;
+        let mut attempts = suite.runs_of(candidate).flat_map(|run| run.attempts(question));
+        let gap = match after[question] {
+            Value::Scored(_) => return None,
+            Value::Failed | Value::FailedAsZero => Gap::Failed,
+            _ if suite.setups[candidate].asked[question] == Asked::No => Gap::Absent,
+            _ if attempts.all(|attempt| attempt.refused == Some(true)) => Gap::Declined,
+            Value::Unscored => Gap::Unscored,
+        };
+        Some((question, gap))
+    };
+    (0..before.len()).filter_map(gap)
+}
+
 impl Coverage {
     pub fn new(suite: &Suite, baseline: usize, candidate: usize, metric: usize) -> Self {
-        let mut coverage = Self::default();
-        let [before, after] =
-            [baseline, candidate].map(|own| &suite.setups[own].scores[metric].values);
-        for (question, (before, after)) in before.iter().zip(after).enumerate() {
-            if before.scored().is_none() {
-                coverage.gained += usize::from(after.scored().is_some());
-                continue;
-            }
-            coverage.wanted += 1;
-            let mut attempts = suite.runs_of(candidate).flat_map(|run| run.attempts(question));
-            match after {
-                Value::Scored(_) => {}
-                Value::Failed | Value::FailedAsZero => coverage.failed += 1,
-                _ if suite.setups[candidate].asked[question] == Asked::No => coverage.absent += 1,
-                _ if attempts.all(|attempt| attempt.refused == Some(true)) => {
-                    coverage.declined += 1
-                }
-                Value::Unscored => coverage.unscored += 1,
-            }
+        let scored = |setup: usize| {
+            suite.setups[setup].scores[metric].values.iter().filter_map(|own| own.scored()).count()
+        };
+        let gaps: Vec<Gap> = gaps(suite, baseline, candidate, metric).map(|(_, gap)| gap).collect();
+        let count = |kind: Gap| gaps.iter().filter(|&&gap| gap == kind).count();
+        Self {
+            wanted: scored(baseline),
+            failed: count(Gap::Failed),
+            unscored: count(Gap::Unscored),
+            absent: count(Gap::Absent),
+            declined: count(Gap::Declined),
+            gained: scored(candidate) + gaps.len() - scored(baseline),
         }
-        coverage
     }
 
     pub fn lost(&self) -> usize {
@@ -55,10 +90,14 @@ impl Coverage {
 
     /// "3 of the 12 questions that the baseline scored (2 failed and 1 absent)".
     pub fn loss(&self) -> String {
-        let kinds = [(self.failed, "failed"), (self.unscored, "unscored"), (self.absent, "absent")];
+        let kinds = [
+            (self.failed, Gap::Failed),
+            (self.unscored, Gap::Unscored),
+            (self.absent, Gap::Absent),
+        ];
         let kinds = kinds.iter().filter(|(own, _)| *own > 0);
-        let kinds = list(kinds.map(|(own, kind)| format!("{} {kind}", count(*own))), 3);
-        let wanted = crate::text::words::counted(self.wanted, "question");
+        let kinds = list(kinds.map(|(own, kind)| format!("{} {}", count(*own), kind.word())), 3);
+        let wanted = counted(self.wanted, "question");
         format!("{} of the {wanted} that the baseline scored ({kinds})", count(self.lost()))
     }
 }

@@ -17,6 +17,7 @@ use crate::stats::{Effort, holm};
 pub use change::{difference, pairs};
 use coverage::Coverage;
 pub use headline::{Headline, headline, headline_of};
+pub use verdict::small_bootstrap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

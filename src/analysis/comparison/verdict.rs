@@ -4,7 +4,7 @@ use super::{Comparison, Verdict, difference};
 use crate::analysis::Suite;
 use crate::config::Config;
 use crate::config::compare::Method;
-use crate::stats::sign_flip::FEWEST_MOVED;
+use crate::stats::sign_flip::fewest_moved;
 use crate::stats::{ALPHA, bootstrap};
 use crate::text::number::{count, plain};
 use crate::text::words::counted;
@@ -41,7 +41,7 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
                 format!(
                     "It leans {leans}, and only the correction for making {tests} comparisons stands in the way"
                 )
-            } else if change.moved() < FEWEST_MOVED {
+            } else if change.moved() < fewest_moved(1) {
                 format!("{} moved, leaning {leans}", few(change.moved(), change.paired))
             } else {
                 format!("It leans {leans} ({tally}), but that could be chance")
@@ -133,12 +133,18 @@ pub fn caveats(own: &Comparison, suite: &Suite, config: &Config) -> Vec<String> 
             count(before.total)
         ));
     }
-    let is_small = own.change.moved() > 0 && own.change.paired < bootstrap::FEWEST_QUESTIONS;
-    if config.compare.method == Method::Bootstrap && is_small {
-        caveats.push(format!(
-            "With fewer than {} questions the bootstrap finds differences too easily.",
-            bootstrap::FEWEST_QUESTIONS
-        ));
+    if matches!(own.verdict, Verdict::Better | Verdict::Worse) {
+        caveats.extend(small_bootstrap(own, config));
     }
     caveats
+}
+
+pub fn small_bootstrap(own: &Comparison, config: &Config) -> Option<String> {
+    let is_small = own.change.moved() > 0 && own.change.paired < bootstrap::FEWEST_QUESTIONS;
+    (config.compare.method == Method::Bootstrap && is_small).then(|| {
+        format!(
+            "With fewer than {} questions the bootstrap finds differences too easily.",
+            bootstrap::FEWEST_QUESTIONS
+        )
+    })
 }

@@ -15,8 +15,8 @@ pub(super) fn choose(suite: &Suite, config: &Config) -> (usize, String) {
     if suite.setups.len() == 1 {
         return (0, "it is the only setup".to_owned());
     }
-    if let Some((setup, word)) = by_name(suite, 0..suite.setups.len()) {
-        return (setup, format!("its name has the word “{word}”"));
+    if let Some(found) = by_name(suite.setups.iter().map(|setup| &*setup.name)) {
+        return found;
     }
     let date = |setup| suite.first_run(setup).date;
     let (setup, reason) = match suite.setups.iter().position(|setup| setup.runs.len() > 1) {
@@ -29,13 +29,10 @@ pub(super) fn choose(suite: &Suite, config: &Config) -> (usize, String) {
     (setup, reason.to_owned())
 }
 
-/// The first of `setups` whose name marks it as a baseline, with the word that does.
-pub fn by_name(
-    suite: &Suite,
-    setups: impl Iterator<Item = usize>,
-) -> Option<(usize, &'static str)> {
-    let rank = |setup: usize| Some((telling_word(&suite.setups[setup].name)?, setup));
-    setups.filter_map(rank).min().map(|(word, setup)| (setup, TELLING[word]))
+/// The position of the first name that marks a baseline, and why, to follow "because".
+pub fn by_name<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, String)> {
+    let ranked = names.enumerate().filter_map(|(index, name)| Some((telling_word(name)?, index)));
+    ranked.min().map(|(word, index)| (index, format!("its name has the word “{}”", TELLING[word])))
 }
 
 fn telling_word(name: &str) -> Option<usize> {

@@ -37,6 +37,9 @@ impl Study {
             let names = suites.iter().flat_map(Suite::names);
             return Err(Problem::unknown("run or setup", name, names).into());
         }
+        let mut comparisons = suites.iter().flat_map(|suite| &suite.comparisons);
+        let too_few = comparisons.find_map(|own| comparison::small_bootstrap(own, config));
+        warnings.extend(too_few.map(Warning::new));
         warnings.extend(suites::warning(&suites).map(Warning::new));
         Ok(Self { suites, companions, warnings })
     }

@@ -74,16 +74,20 @@ impl Suite {
         &self.runs[self.setups[setup].runs[0]].run
     }
 
-    /// The setup that has this name or a run of this name; else the first of the repeats that go by it.
+    /// The setup that has this name or a run of this name; else the first of the repeats, or of a
+    /// file's labelled totals, that go by it.
     pub fn setup_named(&self, name: &str) -> Option<usize> {
         let by_run = || self.runs.iter().find(|own| own.run.name == name).map(|own| own.setup);
         let by_family = || self.setups.iter().position(|setup| setup.family == name);
-        self.setups.iter().position(|setup| setup.name == name).or_else(by_run).or_else(by_family)
+        let by_file =
+            || self.runs.iter().find(|own| own.sweep() == Some(name)).map(|own| own.setup);
+        let by_name = self.setups.iter().position(|setup| setup.name == name);
+        by_name.or_else(by_run).or_else(by_family).or_else(by_file)
     }
 
     /// Every name that [`Self::setup_named`] knows.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let runs = self.runs.iter().map(|own| own.run.name.as_str());
+        let runs = self.runs.iter().flat_map(|own| [Some(&*own.run.name), own.sweep()]).flatten();
         runs.chain(self.setups.iter().flat_map(|setup| [&*setup.name, &*setup.family]))
     }
 
@@ -134,6 +138,13 @@ pub struct ScoredRun {
 }
 
 impl ScoredRun {
+    /// For one of a file's labelled totals: the file's name, without its extension.
+    pub fn sweep(&self) -> Option<&str> {
+        let file = &self.run.origin.shown;
+        let is_part = self.run.totals.is_some() && self.run.label.is_some();
+        is_part.then(|| file.rsplit_once('.').map_or(&**file, |(stem, _)| stem))
+    }
+
     pub fn attempts(&self, question: usize) -> impl Iterator<Item = &Attempt> {
         self.attempts_of[question].iter().map(|&attempt| &self.run.attempts[attempt])
     }

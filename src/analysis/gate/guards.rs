@@ -1,0 +1,177 @@
+//! What the gate checks without being asked, and when it cannot see.
+
+use indexmap::IndexMap;
+
+use super::Check;
+use super::rule::Target;
+use super::trial::{Scope, Trial};
+use crate::analysis::comparison::coverage::{Gap, gaps};
+use crate::analysis::study::pairing::Pairing;
+use crate::analysis::{Comparison, Verdict};
+use crate::config::gate::Gate;
+use crate::model::Problem;
+use crate::stats::sign_flip;
+use crate::text::number::{count, plain};
+use crate::text::words::{counted, list};
+
+pub const COMPARABLE: &str = "The runs must be comparable";
+
+pub fn missing_limit(gate: &Gate) -> Result<f64, Problem> {
+    match gate.max_missing.unwrap_or(0.05) {
+        share if (0.0..=1.0).contains(&share) => Ok(share),
+        other => Err(Problem::new(
+            format!("the share of questions that may be missing cannot be {other}"),
+            "Give a share from 0 to 1, such as 0.1 for 10%.",
+        )),
+    }
+}
+
+/// The comparisons that the gate rests on: those that the rules name, or else all of quality.
+fn gated<'a>(trial: &'a Trial, targets: &'a [Target]) -> impl Iterator<Item = &'a Comparison> {
+    trial.comparisons.iter().filter(move |own| is_gated(own, trial, targets))
+}
+
+fn is_gated(own: &Comparison, trial: &Trial, targets: &[Target]) -> bool {
+    let metric = &trial.suite.metrics[own.metric].metric;
+    if targets.is_empty() {
+        metric.is_quality()
+    } else {
+        targets.iter().any(|target| target.key == metric.key)
+    }
+}
+
+/// The rule that holds when the user gives none.
+pub fn nothing_worse(trial: &Trial) -> Vec<Check> {
+    let check = |own: &Comparison| {
+        let moved = Trial::moved(&own.change, trial.suite.metrics[own.metric].format)?;
+        let figures = format!("{moved}. {}. {}", own.verdict.label(), own.reason);
+        let rule = trial.titled(format!("{} may not be clearly worse", trial.key(own.metric)));
+        let mut check = Check::new(rule, own.verdict != Verdict::Worse, figures);
+        if !check.passed {
+            check.costliest = trial.losses(Scope { metric: own.metric, group: None });
+        }
+        Some(check)
+    };
+    trial.on_quality().filter_map(check).collect()
+}
+
+/// A failure for each reason why a gated metric has no verdict. A metric that is new in the candidate
+/// is none, as long as there is another to go by.
+pub fn comparable(trial: &Trial, targets: &[Target]) -> Vec<Check> {
+    let is_incomparable = |own: &&Comparison| own.verdict == Verdict::Incomparable;
+    let has_verdict = !gated(trial, targets).all(|own| is_incomparable(&own));
+    let is_new =
+        |own: &Comparison| trial.suite.setups[own.baseline].scores[own.metric].mean.value.is_none();
+    let is_excused = |own: &Comparison| is_new(own) && (has_verdict || !targets.is_empty());
+    let mut keys_by_reason: IndexMap<&str, Vec<&str>> = IndexMap::new();
+    for own in gated(trial, targets).filter(is_incomparable).filter(|own| !is_excused(own)) {
+        keys_by_reason.entry(&own.reason).or_default().push(trial.key(own.metric));
+    }
+    let check = |(reason, keys): (&str, Vec<&str>)| {
+        Check::new(
+            trial.titled(format!("{COMPARABLE} on {}", list(keys, 4))),
+            false,
+            reason.to_owned(),
+        )
+    };
+    keys_by_reason.into_iter().map(check).collect()
+}
+
+/// Judged on the metric that lost most. One that no rule needs and the candidate never measured aside.
+pub fn coverage(trial: &Trial, targets: &[Target], limit: f64) -> Option<Check> {
+    let counts = |own: &&Comparison| {
+        let metric = &trial.suite.metrics[own.metric].metric;
+        let is_measured =
+            trial.suite.runs_of(own.candidate).any(|own| own.run.metric(&metric.key).is_some());
+        own.coverage.wanted > 0
+            && (is_gated(own, trial, targets) || (metric.is_quality() && is_measured))
+    };
+    let counted_in = trial.comparisons.iter().filter(counts);
+    let worst =
+        counted_in.min_by(|a, b| b.coverage.share_lost().total_cmp(&a.coverage.share_lost()))?;
+    let figures = match worst.coverage.lost() {
+        0 => "None is missing.".to_owned(),
+        _ => format!(
+            "On {} there is no score for {}.",
+            trial.key(worst.metric),
+            worst.coverage.loss()
+        ),
+    };
+    let rule = format!("At most {}% of the scores may be missing", plain(limit * 100.0));
+    let mut check = Check::new(rule, worst.coverage.share_lost() <= limit + 1e-9, figures);
+    if !check.passed {
+        let gaps = gaps(trial.suite, worst.baseline, worst.candidate, worst.metric);
+        let lost = gaps
+            .filter(|&(_, gap)| gap != Gap::Declined)
+            .map(|(own, gap)| (0.0, own, gap.word().to_owned()));
+        check.costliest = trial.worst(lost, Scope { metric: worst.metric, group: None });
+    }
+    Some(check)
+}
+
+pub fn doubts(trial: &Trial, targets: &[Target]) -> Vec<String> {
+    let mut doubts: Vec<String> = blindness(trial, targets).into_iter().collect();
+    for (verdict, what) in
+        [(Verdict::Worse, "is clearly worse"), (Verdict::Incomparable, "can't be compared")]
+    {
+        let unruled = |own: &&Comparison| own.verdict == verdict && !is_gated(own, trial, targets);
+        let keys = list(trial.on_quality().filter(unruled).map(|own| trial.key(own.metric)), 4);
+        if !keys.is_empty() {
+            doubts.push(format!("The candidate {what} on {keys}, which no rule covers."));
+        }
+    }
+    let declined = gated(trial, targets).map(|own| own.coverage.declined).max().unwrap_or(0);
+    if declined > 0 {
+        let questions = counted(declined, "question");
+        doubts.push(format!("The candidate declined {questions} that the baseline scored; the gate leaves refusals out."));
+    }
+    let scores = trial.suite.metrics.iter().zip(&trial.suite.setups[trial.candidate].scores);
+    for (own, scores) in
+        scores.filter(|(_, scores)| trial.baseline.is_none() && scores.mean.failed > 0)
+    {
+        if targets.iter().any(|target| target.key == own.metric.key) {
+            let (failed, total) =
+                (count(scores.mean.failed), counted(scores.mean.total, "question"));
+            doubts.push(format!(
+                "On {}, {failed} of {total} failed, which may flatter the mean.",
+                own.metric.key
+            ));
+        }
+    }
+    let Some(baseline) = trial.baseline else { return doubts };
+    if trial.suite.is_totals_only() {
+        doubts.extend(gated(trial, targets).flat_map(|own| own.caveats.iter().cloned()));
+    } else if baseline != trial.suite.baseline {
+        // The suite's own notices are about its own baseline.
+        let pairing = Pairing::new(trial.suite, baseline, trial.candidate);
+        doubts.extend(pairing.notice(trial.suite));
+    }
+    doubts
+}
+
+/// Why the gate could not have caught a regression.
+fn blindness(trial: &Trial, targets: &[Target]) -> Option<String> {
+    let judged: Vec<&Comparison> =
+        gated(trial, targets).filter(|own| own.change.delta.is_some()).collect();
+    let paired = judged.iter().map(|own| own.change.paired).max()?;
+    let by_verdict = targets.is_empty();
+    let is_relative = by_verdict || targets.iter().any(|target| target.rule.is_relative());
+    let fewest = sign_flip::fewest_moved(judged.len());
+    let why = if by_verdict && trial.suite.is_totals_only() {
+        "totals alone can never be clearly worse. Give a rule such as --max-drop KEY=X".to_owned()
+    } else if is_relative && judged.iter().all(|own| own.verdict == Verdict::Identical) {
+        "every question is identical in both runs. Check that the candidate really ran the change"
+            .to_owned()
+    } else if by_verdict
+        && paired < fewest
+        && judged.iter().all(|own| own.verdict != Verdict::Worse)
+    {
+        format!(
+            "with {}, too few for any result to be significant, it cannot fail. It needs at least {fewest}, or a rule such as --max-drop KEY=X",
+            counted(paired, "question")
+        )
+    } else {
+        return None;
+    };
+    Some(format!("The gate is blind: {why}."))
+}

@@ -1,0 +1,128 @@
+//! One candidate against one baseline, with the figures that the checks quote.
+
+use super::Cost;
+use super::choice::Bout;
+use crate::analysis::comparison::{self, Comparison};
+use crate::analysis::{Change, Mean, Suite};
+use crate::config::Config;
+use crate::text::number::Format;
+use crate::text::words::{counted, shortened};
+
+/// How many of the questions that cost most are named.
+const COSTLIEST: usize = 5;
+
+pub struct Trial<'a> {
+    pub suite: &'a Suite,
+    pub candidate: usize,
+    pub baseline: Option<usize>,
+    label: Option<&'a str>,
+    /// On each metric that either side scored, with Holm's correction over the quality metrics.
+    pub comparisons: Vec<Comparison>,
+}
+
+/// A metric, over all questions or over one group.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub metric: usize,
+    pub group: Option<usize>,
+}
+
+impl<'a> Trial<'a> {
+    pub fn new(bout: &Bout<'a>, config: &Config) -> Self {
+        let &Bout { suite, candidate, baseline, label } = bout;
+        let compare = |metric| Comparison::new(suite, baseline?, candidate, metric, config);
+        let mut comparisons: Vec<Comparison> =
+            (0..suite.metrics.len()).filter_map(compare).collect();
+        let quality =
+            comparisons.iter_mut().filter(|own| suite.metrics[own.metric].metric.is_quality());
+        comparison::correct(quality, suite, config);
+        Self { suite, candidate, baseline, label, comparisons }
+    }
+
+    pub fn on_quality(&self) -> impl Iterator<Item = &Comparison> {
+        self.comparisons.iter().filter(|own| self.suite.metrics[own.metric].metric.is_quality())
+    }
+
+    pub fn key(&self, metric: usize) -> &'a str {
+        self.suite.metrics[metric].metric.key.as_str()
+    }
+
+    /// A rule's wording, with the label that it is checked for.
+    pub fn titled(&self, rule: String) -> String {
+        self.label.map_or_else(|| rule.clone(), |label| format!("{label}: {rule}"))
+    }
+
+    /// The candidate's.
+    pub fn mean(&self, scope: Scope) -> Mean {
+        let scores = &self.suite.setups[self.candidate].scores[scope.metric];
+        scope.group.map_or(scores.mean, |group| scores.groups[group])
+    }
+
+    pub fn comparison(&self, metric: usize) -> Option<&Comparison> {
+        self.comparisons.iter().find(|own| own.metric == metric)
+    }
+
+    pub fn change(&self, scope: Scope) -> Option<&Change> {
+        let comparison = self.comparison(scope.metric)?;
+        Some(scope.group.map_or(&comparison.change, |group| &comparison.groups[group]))
+    }
+
+    /// "0.90 → 0.85 (−0.05) on 20 questions".
+    pub fn moved(change: &Change, format: Format) -> Option<String> {
+        let ([before, after], delta) =
+            (change.means?.map(|mean| format.value(mean)), change.delta?);
+        let over = match change.paired {
+            0 => String::new(),
+            paired => format!(" on {}", counted(paired, "question")),
+        };
+        Some(format!("{before} → {after} ({}){over}", format.change(delta)))
+    }
+
+    /// The questions that got worse by most.
+    pub fn losses(&self, scope: Scope) -> Vec<Cost> {
+        let Some(baseline) = self.baseline else { return Vec::new() };
+        let format = self.suite.metrics[scope.metric].format;
+        let pairs = comparison::pairs(self.suite, baseline, self.candidate, scope.metric);
+        let lost = pairs.iter().filter(|pair| pair.gain < 0.0).map(|pair| {
+            (
+                pair.gain,
+                pair.question,
+                format!("{} → {}", format.value(pair.before), format.value(pair.after)),
+            )
+        });
+        self.worst(lost, scope)
+    }
+
+    /// The questions whose scores have the most negative `margin`.
+    pub fn furthest(&self, scope: Scope, margin: impl Fn(f64) -> f64) -> Vec<Cost> {
+        let format = self.suite.metrics[scope.metric].format;
+        let values =
+            self.suite.setups[self.candidate].scores[scope.metric].values.iter().enumerate();
+        let beyond = values.filter_map(|(question, value)| {
+            let value = value.counted().filter(|&value| margin(value) < 0.0)?;
+            Some((margin(value), question, format.value(value)))
+        });
+        self.worst(beyond, scope)
+    }
+
+    /// Of questions with a merit and their figures, those in scope with the lowest merit.
+    pub fn worst(
+        &self,
+        found: impl Iterator<Item = (f64, usize, String)>,
+        scope: Scope,
+    ) -> Vec<Cost> {
+        let found = found.map(|(merit, own, figures)| (merit, &self.suite.questions[own], figures));
+        let mut found: Vec<_> =
+            found.filter(|own| scope.group.is_none() || own.1.group == scope.group).collect();
+        found.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.key.cmp(&b.1.key)));
+        let costs = found.into_iter().take(COSTLIEST).map(|(_, own, figures)| {
+            let title = shortened(&own.title, 120);
+            let question = match own.question.id.as_deref().filter(|&id| *id != *own.title) {
+                Some(id) => format!("{}: {title}", shortened(id, 40)),
+                None => title.into_owned(),
+            };
+            Cost { question, figures }
+        });
+        costs.collect()
+    }
+}

@@ -1,0 +1,229 @@
+//! What `report compare` says to people.
+
+use indexmap::IndexSet;
+
+use super::document::{Block, Cell, Column, Role, Table, Tone};
+use crate::analysis::{Comparison, Study, Suite, Verdict, comparison};
+use crate::config::Config;
+use crate::model::Direction;
+use crate::text::number::{count, p_value};
+use crate::text::words::{counted, list, shortened};
+
+const COLUMNS_OF_CHANGE: [Column; 6] = [
+    Column { title: "Change", role: Role::Figure },
+    Column { title: "95% interval", role: Role::Extra },
+    Column { title: "Won/tied/lost", role: Role::Extra },
+    Column { title: "Adj. p", role: Role::Extra },
+    Column { title: "Verdict", role: Role::Word },
+    Column { title: "Why", role: Role::Sentence },
+];
+
+pub fn document(study: &Study, config: &Config) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    for suite in &study.suites {
+        let headline = comparison::headline(suite, config);
+        let title = match study.suites.len() {
+            1 => headline.title,
+            _ => format!("{}: {}", suite.name, headline.title),
+        };
+        let lead = headline.details.join(" ");
+        blocks.extend([Block::Title(title, Tone::Plain), Block::Paragraph(lead.clone())]);
+        if suite.metrics.is_empty() {
+            continue;
+        }
+        let view = View { suite, config, lead };
+        match suite.setups.len() {
+            1 => blocks.push(view.alone()),
+            2 => blocks.extend(view.pair()),
+            _ => blocks.extend(view.field()),
+        }
+        blocks.push(view.footer());
+    }
+    blocks
+}
+
+struct View<'a> {
+    suite: &'a Suite,
+    config: &'a Config,
+    /// What has been said already.
+    lead: String,
+}
+
+impl View<'_> {
+    fn name(&self, setup: usize) -> String {
+        shortened(self.config.label(&self.suite.setups[setup].name), 120).into_owned()
+    }
+
+    fn metric(&self, metric: usize) -> String {
+        let metric = &self.suite.metrics[metric].metric;
+        match metric.direction {
+            Direction::Higher => metric.label.clone(),
+            Direction::Lower => format!("{} (lower is better)", metric.label),
+        }
+    }
+
+    /// "0.83 (9/13)": the mean, and on how many of the questions it rests.
+    fn mean(&self, setup: usize, metric: usize) -> Cell {
+        let mean = self.suite.setups[setup].scores[metric].mean;
+        let value = self.suite.metrics[metric].format.optional(mean.value);
+        Cell::from(match mean.scored {
+            0 => value,
+            scored => format!("{value} ({}/{})", count(scored), count(mean.total)),
+        })
+    }
+
+    /// The cells of [`COLUMNS_OF_CHANGE`].
+    fn change(&self, own: Option<&Comparison>, with_reason: bool) -> [Cell; 6] {
+        let Some(own) = own else { return Default::default() };
+        let (change, format) = (&own.change, self.suite.metrics[own.metric].format);
+        let tally = [change.wins, change.ties, change.losses].map(count).join("/");
+        let tone = match own.verdict {
+            Verdict::Better => Tone::Good,
+            Verdict::Worse => Tone::Bad,
+            _ => Tone::Plain,
+        };
+        let needs_reason = match own.verdict {
+            Verdict::Incomparable => true,
+            // With totals only, the reason is the same in every row and the lead gives it.
+            Verdict::Unclear => with_reason && !self.suite.is_totals_only(),
+            _ => false,
+        };
+        let optional = |text: Option<String>| Cell::from(text.unwrap_or_default());
+        [
+            optional(change.delta.map(|delta| format.change(delta))),
+            optional(change.interval.map(|interval| format.interval(interval))),
+            optional((change.paired > 0).then_some(tally)),
+            optional(own.p_adjusted.filter(|_| change.moved() > 0).map(p_value)),
+            Cell::new(own.verdict.label(), tone),
+            Cell::new(if needs_reason { &*own.reason } else { "" }, Tone::Quiet),
+        ]
+    }
+
+    fn alone(&self) -> Block {
+        let row = |metric| vec![self.metric(metric).into(), self.mean(0, metric)];
+        let columns = [
+            Column { title: "Metric", role: Role::Name },
+            Column { title: "Mean", role: Role::Figure },
+        ];
+        Block::Table(Table::new(&columns, (0..self.suite.metrics.len()).map(row).collect()))
+    }
+
+    /// One candidate: a row for each metric.
+    fn pair(&self) -> Vec<Block> {
+        let (baseline, candidate) = (self.suite.baseline, 1 - self.suite.baseline);
+        let row = |metric: usize| {
+            let means = [baseline, candidate].map(|setup| self.mean(setup, metric));
+            let is_quality = self.suite.metrics[metric].metric.is_quality();
+            let change =
+                self.change(self.suite.comparison(candidate, metric), metric > 0 && is_quality);
+            [self.metric(metric).into()].into_iter().chain(means).chain(change).collect()
+        };
+        let columns = [
+            Column { title: "Metric", role: Role::Name },
+            Column { title: "Baseline", role: Role::Figure },
+            Column { title: "Candidate", role: Role::Figure },
+        ];
+        let rows = (0..self.suite.metrics.len()).map(row).collect();
+        let table = Table::new(&[&columns[..], &COLUMNS_OF_CHANGE].concat(), rows);
+        [Block::Table(table)].into_iter().chain(self.caveats(&self.suite.comparisons)).collect()
+    }
+
+    /// Several candidates: a table for each metric, folded unless it leads or something got worse.
+    fn field(&self) -> Vec<Block> {
+        let (mut open, mut folded, mut identical) = (Vec::new(), Vec::new(), Vec::new());
+        let mut folded_count = 0;
+        for own in self.suite.comparisons.chunk_by(|a, b| a.metric == b.metric) {
+            let metric = own[0].metric;
+            let is_worse = own.iter().any(|own| own.verdict == Verdict::Worse);
+            let is_flat =
+                own.iter().all(|own| own.verdict == Verdict::Identical && own.caveats.is_empty());
+            if metric > 0 && is_flat {
+                let mean = self.mean(self.suite.baseline, metric).text;
+                identical.push(format!("{} at {mean}", self.metric(metric)));
+            } else if metric == 0 || (is_worse && self.suite.metrics[metric].metric.is_quality()) {
+                open.extend(self.on_metric(own));
+            } else {
+                folded.extend(self.on_metric(own));
+                folded_count += 1;
+            }
+        }
+        if folded_count > 0 {
+            open.push(Block::Folded(counted(folded_count, "more metric"), folded));
+        }
+        if !identical.is_empty() {
+            open.push(Block::Paragraph(format!(
+                "Identical in every setup: {}.",
+                list(identical, 20)
+            )));
+        }
+        open
+    }
+
+    fn on_metric(&self, comparisons: &[Comparison]) -> Vec<Block> {
+        let (suite, metric) = (self.suite, comparisons[0].metric);
+        let row = |setup: usize, own: Option<&Comparison>| {
+            let mut change = self.change(own, metric == 0);
+            let mut name = self.name(setup);
+            match own {
+                None => change[4] = Cell::new("Baseline", Tone::Quiet),
+                Some(own) if own.baseline != suite.baseline => {
+                    name += &format!(" (against {})", self.name(own.baseline))
+                }
+                Some(_) => {}
+            }
+            [name.into(), self.mean(setup, metric)].into_iter().chain(change).collect()
+        };
+        let mut ranked: Vec<&Comparison> = comparisons.iter().collect();
+        let gain = |own: &Comparison| own.gain(suite).map_or(f64::MIN, |gain| gain + 0.0);
+        ranked.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
+        let candidates = ranked.into_iter().map(|own| row(own.candidate, Some(own)));
+        let rows = [row(suite.baseline, None)].into_iter().chain(candidates).collect();
+        let columns = [
+            Column { title: "Setup", role: Role::Name },
+            Column { title: "Mean", role: Role::Figure },
+        ];
+        let table = Table::new(&[&columns[..], &COLUMNS_OF_CHANGE].concat(), rows);
+        [Block::Heading(self.metric(metric)), Block::Table(table)]
+            .into_iter()
+            .chain(self.caveats(comparisons))
+            .collect()
+    }
+
+    /// Each caveat once, with the metrics that it holds for where there are several to choose from.
+    fn caveats(&self, comparisons: &[Comparison]) -> Option<Block> {
+        let all: IndexSet<&String> = comparisons.iter().flat_map(|own| &own.caveats).collect();
+        let is_mixed = comparisons.iter().any(|own| own.metric != comparisons[0].metric);
+        let item = |caveat: &String| {
+            let holds = comparisons.iter().filter(|own| own.caveats.contains(caveat));
+            let metrics: Vec<&str> =
+                holds.map(|own| &*self.suite.metrics[own.metric].metric.label).collect();
+            let is_said = metrics.len() == 1 && self.lead.contains(&**caveat);
+            (!is_said).then(|| {
+                if is_mixed { format!("{}: {caveat}", list(metrics, 4)) } else { caveat.clone() }
+            })
+        };
+        let items: Vec<String> = all.into_iter().filter_map(item).collect();
+        (!items.is_empty()).then_some(Block::List(items))
+    }
+
+    fn footer(&self) -> Block {
+        let suite = self.suite;
+        let mut sentences = Vec::new();
+        if suite.setups.len() > 1 {
+            let name = self.name(suite.baseline);
+            let hint =
+                if self.config.baseline.is_none() { "; --baseline names another" } else { "" };
+            sentences
+                .push(format!("The baseline is {name}, because {}{hint}.", suite.baseline_reason));
+        }
+        match (suite.is_totals_only(), suite.setups.len()) {
+            (true, 1) => sentences.push("Only totals were saved.".to_owned()),
+            (true, _) => {}
+            (false, 1) => sentences.push("In brackets: questions scored/asked.".to_owned()),
+            (false, _) => sentences.push(
+                "In brackets: questions scored/asked. A change is over the questions that both sides scored.".to_owned(),
+            ),
+        }
+        Block::Paragraph(sentences.join(" "))
+    }
+}

@@ -1,0 +1,78 @@
+//! What `report check` says to people, and to GitHub Actions.
+
+use super::document::{Block, Cell, Column, Role, Table, Tone};
+use crate::analysis::gate::{Check, Ruling, Side};
+use crate::text::number::count;
+use crate::text::words::{counted, one_line};
+
+/// GitHub shows this many errors, and as many warnings, for one step.
+const MOST_ANNOTATIONS: usize = 10;
+
+/// The failures whose costliest questions are listed.
+const MOST_EXPLAINED: usize = 10;
+
+pub fn document(ruling: &Ruling) -> Vec<Block> {
+    let against =
+        ruling.baseline.as_ref().map(|own| format!(" against {}", own.name)).unwrap_or_default();
+    let (name, checks) = (&ruling.candidate.name, counted(ruling.checks.len(), "check"));
+    let mut blocks = vec![match ruling.failures().count() {
+        0 => Block::Title(format!("{name} passed {checks}{against}"), Tone::Good),
+        failed => {
+            Block::Title(format!("{name} failed {} of {checks}{against}", count(failed)), Tone::Bad)
+        }
+    }];
+    let why = |role: &str, side: &Side| {
+        Some(format!("The {role} is {}, because {}.", side.name, side.reason.as_ref()?))
+    };
+    let reasons = [
+        why("candidate", &ruling.candidate),
+        ruling.baseline.as_ref().and_then(|own| why("baseline", own)),
+    ];
+    let reasons: Vec<String> = reasons.into_iter().flatten().collect();
+    blocks.extend((!reasons.is_empty()).then(|| Block::Paragraph(reasons.join(" "))));
+
+    let columns = [
+        Column { title: "Result", role: Role::Word },
+        Column { title: "Rule", role: Role::Name },
+        Column { title: "Figures", role: Role::Sentence },
+    ];
+    let row = |check: &Check| {
+        let result = if check.passed {
+            Cell::new("pass", Tone::Plain)
+        } else {
+            Cell::new("FAIL", Tone::Bad)
+        };
+        vec![result, check.rule.clone().into(), check.figures.clone().into()]
+    };
+    blocks.push(Block::Table(Table::new(&columns, ruling.checks.iter().map(row).collect())));
+
+    for check in ruling.failures().filter(|own| !own.costliest.is_empty()).take(MOST_EXPLAINED) {
+        let costs = check.costliest.iter().map(|own| format!("{} ({})", own.question, own.figures));
+        blocks.push(Block::Heading(format!("{}: the questions that cost most", check.rule)));
+        blocks.push(Block::List(costs.collect()));
+    }
+    blocks
+}
+
+/// A job summary has no stderr beside it, so it holds the warnings too.
+pub fn job_summary(ruling: &Ruling) -> String {
+    let mut blocks = document(ruling);
+    if !ruling.warnings.is_empty() {
+        blocks.insert(
+            1,
+            Block::List(ruling.warnings.iter().map(|own| format!("Warning: {own}")).collect()),
+        );
+    }
+    super::markdown::text(&blocks) + "\n"
+}
+
+/// Workflow commands, one a line.
+pub fn annotations(ruling: &Ruling) -> String {
+    let errors =
+        ruling.failures().map(|check| ("error", format!("{}: {}", check.rule, check.figures)));
+    let warnings = ruling.warnings.iter().map(|warning| ("warning", warning.clone()));
+    let command = |(level, message): (&str, String)| {
+        format!("::{level} title=report check::{}\n", one_line(&message).replace('%', "%25"))
+    };
+    errors.take(MOST_ANNOTATIONS).chain(warnings.take(MOST_ANNOTATIONS)).map(command).collect()
+}
