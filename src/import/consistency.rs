@@ -1,9 +1,108 @@
 //! The same candidates scored several times.
 
-use super::{InputFile, Reading};
-use crate::config::Config;
-use crate::model::Problem;
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
 
-pub fn read(_file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
-    Ok(None)
+use super::json::{self, Name};
+use super::{InputFile, Reading, settings};
+use crate::config::Config;
+use crate::model::consistency::{Alone, Batch, Consistency};
+use crate::model::{Problem, Text};
+
+#[derive(Deserialize)]
+struct Saved {
+    k: Option<usize>,
+    results: Vec<SavedBatch>,
+    alone: Option<Vec<SavedAlone>>,
+}
+
+#[derive(Deserialize)]
+struct SavedBatch {
+    id: Option<Name>,
+    question: Option<Name>,
+    #[serde(alias = "artists")]
+    sources: Vec<Name>,
+    repeats: Vec<Vec<Option<f64>>>,
+    #[serde(flatten)]
+    settings: IndexMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct SavedAlone {
+    id: Option<Name>,
+    question: Option<Name>,
+    #[serde(alias = "artist")]
+    source: Name,
+    #[serde(rename = "searchRank", alias = "search_rank")]
+    search_rank: usize,
+    scores: Vec<Option<f64>>,
+    #[serde(flatten)]
+    settings: IndexMap<String, Value>,
+}
+
+pub fn read(file: &InputFile, _config: &Config) -> Result<Option<Reading>, Problem> {
+    let first = &file.sketch()["results"][0];
+    let has_sources = json::has(first, &["sources"]) || json::has(first, &["artists"]);
+    if !(has_sources && first["repeats"].is_array()) {
+        return Ok(None);
+    }
+    let saved: Saved = file.json()?;
+    let batches = each("results", saved.results, batch)?;
+    let alone = each("alone", saved.alone.unwrap_or_default(), alone)?;
+    let consistency = Consistency { k: saved.k.filter(|&k| k > 0), batches, alone };
+    Ok(Some(Reading { consistency: vec![consistency], ..Reading::default() }))
+}
+
+fn each<S, T>(
+    key: &str,
+    saved: Vec<S>,
+    read: fn(S) -> Result<T, Problem>,
+) -> Result<Vec<T>, Problem> {
+    let placed = |(i, own)| read(own).map_err(|problem| problem.at(format!("{key}[{i}]")));
+    saved.into_iter().enumerate().map(placed).collect()
+}
+
+fn batch(saved: SavedBatch) -> Result<Batch, Problem> {
+    let count = saved.sources.len();
+    if let Some(repeat) = saved.repeats.iter().find(|repeat| repeat.len() != count) {
+        return Err(Problem::new(
+            format!("a repeat's scores number {}, but the candidates {count}", repeat.len()),
+            "Give each repeat one score for each candidate, with null where there was none.",
+        ));
+    }
+    Ok(Batch {
+        question: question(saved.id, saved.question)?,
+        settings: plain(saved.settings),
+        sources: saved.sources.into_iter().map(|source| source.0).collect(),
+        repeats: saved.repeats.into_iter().map(finite).collect(),
+    })
+}
+
+fn alone(saved: SavedAlone) -> Result<Alone, Problem> {
+    if saved.search_rank == 0 {
+        return Err(Problem::new("searchRank is 0", "Count the search results from 1."));
+    }
+    Ok(Alone {
+        question: question(saved.id, saved.question)?,
+        settings: plain(saved.settings),
+        source: saved.source.0,
+        search_rank: saved.search_rank,
+        scores: finite(saved.scores),
+    })
+}
+
+fn question(id: Option<Name>, text: Option<Name>) -> Result<Text, Problem> {
+    id.into_iter().chain(text).find_map(Name::filled).ok_or_else(|| {
+        Problem::new("this entry names no question", "Give it an `id` or a `question`.")
+    })
+}
+
+/// Lists and objects beside the scores are more results, not settings.
+fn plain(saved: IndexMap<String, Value>) -> IndexMap<String, String> {
+    saved.into_iter().filter_map(|(key, value)| Some((key, settings::text(&value)?))).collect()
+}
+
+fn finite(scores: Vec<Option<f64>>) -> Vec<Option<f64>> {
+    scores.into_iter().map(|score| score.filter(|score| score.is_finite())).collect()
 }

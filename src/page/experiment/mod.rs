@@ -1,7 +1,147 @@
 //! The table of variants, and what each setting does.
 
-use super::{Context, File};
+mod effects;
+mod retrieval;
+mod scorer;
+mod variants;
 
-pub fn files<'a>(_context: &'a Context<'a>) -> Vec<File<'a>> {
-    Vec::new()
+use askama::Template;
+
+use super::parts::Link;
+use super::{Address, Context, File, Heading, Tab, Within};
+
+use crate::analysis::experiment::{Experiment, Subject, Variant, effect};
+use crate::model::consistency::Consistency;
+use crate::text::Html;
+use crate::text::words::{counted, list, shortened};
+
+const MOST_METRICS: usize = 6;
+/// The sections together stay below this; one that would not fit is left out.
+const MOST_BYTES: usize = 900_000;
+
+/// An experiment, with what every section of its page needs.
+struct Bench<'a> {
+    within: Within<'a>,
+    here: &'a Address,
+    experiment: &'a Experiment,
+    /// The quality metrics that are shown, the headline first.
+    metrics: Vec<usize>,
+}
+
+#[derive(Template)]
+#[template(path = "experiment/page.html")]
+struct View {
+    opening: Opening,
+    sections: Vec<Html>,
+    too_large: bool,
+}
+
+#[derive(Default)]
+struct Opening {
+    title: String,
+    lead: String,
+    facts: String,
+}
+
+pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
+    let file = |index: usize| {
+        let suite = context.study.suites.get(index);
+        let experiment = suite.and_then(|suite| Experiment::of(suite, context.config));
+        let checks = scorer::files_of(context.study, index);
+        if experiment.is_none() && checks.is_empty() {
+            return None;
+        }
+        let heading = Heading::new("Experiment", Tab::Experiment).in_suite(index);
+        Some(File::page(context.addresses.experiment(index), heading, move |here| {
+            page(context, here, index, experiment.as_ref(), &checks)
+        }))
+    };
+    (0..context.study.suites.len().max(1)).filter_map(file).collect()
+}
+
+fn page<'a>(
+    context: &'a Context<'a>,
+    here: &Address,
+    index: usize,
+    experiment: Option<&Experiment>,
+    checks: &[&Consistency],
+) -> Html {
+    let scorer = scorer::View::new(context, here, index, checks);
+    let (opening, mut sections) = match experiment {
+        Some(experiment) => {
+            let within = context.within(index);
+            let metrics =
+                within.suite.quality_metrics().map(|(own, _)| own).take(MOST_METRICS).collect();
+            Bench { within, here, experiment, metrics }.sections()
+        }
+        None => (scorer.opening(), Vec::new()),
+    };
+    sections.push(Html::of(&scorer));
+    let (count, mut room) = (sections.len(), MOST_BYTES);
+    sections.retain(|section| room.checked_sub(section.len()).map(|left| room = left).is_some());
+    Html::of(&View { opening, too_large: sections.len() < count, sections })
+}
+
+/// Users' text, short enough for a table's cell.
+fn brief(text: &str) -> String {
+    shortened(text, 48).into_owned()
+}
+
+impl Bench<'_> {
+    fn sections(&self) -> (Opening, Vec<Html>) {
+        let Within { suite, context, .. } = self.within;
+        let effects = effect::all(suite, self.experiment, &self.metrics, context.config);
+        let retrieval = retrieval::Retrieval::new(self);
+        let sections = vec![
+            effects::section(self, &effects),
+            variants::section(self, retrieval.disputed()),
+            retrieval.candidates(),
+            retrieval.missing(),
+        ];
+        (Opening { facts: self.facts(), ..effects::opening(self, &effects) }, sections)
+    }
+
+    fn facts(&self) -> String {
+        let Experiment { factors, variants, riders } = self.experiment;
+        let names = list(factors.iter().map(|factor| brief(&factor.name)), 8);
+        let mut facts = format!("{} of {names}.", counted(variants.len(), "variant"));
+        for (factor, own) in factors.iter().enumerate().take(8) {
+            let followers = riders.iter().filter(|rider| rider.follows == Some(factor));
+            let followers = list(followers.map(|rider| brief(&rider.key)), 4);
+            if !followers.is_empty() {
+                facts += &format!(" A change of {} also changes {followers}.", brief(&own.name));
+            }
+        }
+        let loose = riders.iter().filter(|rider| rider.follows.is_none());
+        let loose = list(loose.map(|rider| brief(&rider.key)), 4);
+        if !loose.is_empty() {
+            facts += &format!(" Not held equal: {loose}.");
+        }
+        facts
+    }
+
+    fn label(&self, metric: usize) -> String {
+        self.within.metric_label(metric).into_owned()
+    }
+
+    fn level(&self, factor: usize, level: usize) -> String {
+        brief(&self.experiment.factors[factor].levels[level])
+    }
+
+    /// "scale 100, cap 2": a variant's settings, apart from one.
+    fn settings_besides(&self, variant: &Variant, left_out: usize) -> String {
+        let others = variant.levels.iter().enumerate().filter(|&(factor, _)| factor != left_out);
+        let setting = |(factor, &level): (usize, &usize)| {
+            let name = brief(&self.experiment.factors[factor].name);
+            format!("{name} {}", self.level(factor, level))
+        };
+        shortened(&others.map(setting).collect::<Vec<_>>().join(", "), 120).into_owned()
+    }
+
+    fn link(&self, subject: Subject) -> Link {
+        match subject.repeat {
+            Some(run) => self.within.run_link(run, self.here),
+            None => self.within.setup_link(subject.setup, self.here),
+        }
+    }
 }

@@ -1,7 +1,195 @@
 //! Every run by date.
 
-use super::{Context, File};
+pub(super) mod charts;
+mod rows;
 
-pub fn files<'a>(_context: &'a Context<'a>) -> Vec<File<'a>> {
-    Vec::new()
+use std::ops::Range;
+
+use askama::Template;
+use jiff::Timestamp;
+
+use super::parts::Link;
+use super::parts::listing::Listing;
+use super::{Address, Context, File, Tab, Within};
+use crate::analysis::ledger::{Entry, Ledger};
+use crate::text::Html;
+use crate::text::words::{counted, in_sentence, shortened};
+
+const MOST_ROWS: usize = 500;
+const MOST_METRICS: usize = 6;
+/// The most that a section's headings and sentences can take.
+const SECTION_BYTES: usize = 8_000;
+
+/// One suite's ledger, with what its charts and rows both need.
+struct Book<'a> {
+    within: Within<'a>,
+    ledger: Ledger<'a>,
+    /// The quality metrics that get a column and a chart.
+    metrics: Vec<usize>,
+}
+
+/// One suite's ledger, or as much of it as stands on one page.
+#[derive(Clone, Default)]
+struct Section {
+    suite: String,
+    /// Empty where the section goes on from the page before, as are the charts.
+    finding: Finding,
+    charts: Html,
+    head: Html,
+    rows: Vec<Html>,
+}
+
+#[derive(Clone, Default)]
+struct Finding {
+    title: String,
+    details: String,
+    comparison: String,
+}
+
+#[derive(Template)]
+#[template(path = "ledger/page.html")]
+struct View {
+    title: String,
+    several: bool,
+    sections: Vec<Section>,
+    pager: Html,
+}
+
+pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
+    let books: Vec<Book> = (0..context.study.suites.len())
+        .filter_map(|suite| Book::new(context.within(suite)))
+        .collect();
+    let title = match books.as_slice() {
+        [] => return Vec::new(),
+        [book] => book.finding().title,
+        _ => {
+            let runs = books.iter().map(|book| book.ledger.entries.len()).sum();
+            format!("{} on {}", counted(runs, "run"), counted(books.len(), "question set"))
+        }
+    };
+    let sections: Vec<Section> = books.iter().map(Book::section).collect();
+    let listing =
+        Listing::new(Address::ledger(), MOST_ROWS, sections.iter().flat_map(Section::weights));
+    let file = |page: usize| {
+        let (items, address, mut start) = (listing.items(page), listing.address(page), 0);
+        let part = |whole: &Section| {
+            let own = |item: usize| item.saturating_sub(start).min(whole.rows.len());
+            let rows = own(items.start)..own(items.end);
+            start += whole.rows.len();
+            (!rows.is_empty()).then(|| whole.part(rows))
+        };
+        let view = View {
+            title: title.clone(),
+            several: books.len() > 1,
+            sections: sections.iter().filter_map(part).collect(),
+            pager: listing.pager(page, &address),
+        };
+        File::page(address, books[0].within.heading("Ledger", Tab::Ledger), move |_| {
+            Html::of(&view)
+        })
+    };
+    listing.pages().map(file).collect()
+}
+
+impl Section {
+    /// Each row's size. The first carries all that stands above it.
+    fn weights(&self) -> impl Iterator<Item = usize> {
+        let mut opening = SECTION_BYTES + self.charts.len() + self.head.len();
+        self.rows.iter().map(move |row| std::mem::take(&mut opening) + row.len())
+    }
+
+    fn part(&self, rows: Range<usize>) -> Self {
+        let opening = (rows.start == 0).then(|| (self.finding.clone(), self.charts.clone()));
+        let (finding, charts) = opening.unwrap_or_default();
+        let (suite, head) = (self.suite.clone(), self.head.clone());
+        Self { suite, finding, charts, head, rows: self.rows[rows].to_vec() }
+    }
+}
+
+impl<'a> Book<'a> {
+    fn new(within: Within<'a>) -> Option<Self> {
+        let metrics =
+            within.suite.quality_metrics().map(|(own, _)| own).take(MOST_METRICS).collect();
+        Some(Self { within, ledger: Ledger::of(within.suite)?, metrics })
+    }
+
+    fn section(&self) -> Section {
+        let table = rows::Table::new(self);
+        let newest_first =
+            self.dated().iter().rev().chain(&self.ledger.entries[self.ledger.dated..]);
+        Section {
+            suite: shortened(&self.within.suite.name, 80).into_owned(),
+            finding: self.finding(),
+            charts: charts::all(self),
+            head: table.head(),
+            rows: newest_first.map(|entry| table.row(entry)).collect(),
+        }
+    }
+
+    fn dated(&self) -> &[Entry<'a>] {
+        &self.ledger.entries[..self.ledger.dated]
+    }
+
+    fn link(&self, entry: &Entry) -> Link {
+        self.within.run_link(entry.run, &Address::ledger())
+    }
+
+    fn name(&self, entry: &Entry) -> String {
+        self.within.run_label(entry.run).into_owned()
+    }
+
+    fn date(&self, entry: &Entry) -> Option<Timestamp> {
+        self.within.suite.runs[entry.run].run.date
+    }
+
+    fn mean(&self, entry: &Entry, metric: usize) -> Option<f64> {
+        self.within.suite.runs[entry.run].scores[metric].mean.value
+    }
+
+    fn label(&self, metric: usize) -> String {
+        self.within.metric_label(metric).into_owned()
+    }
+
+    /// "9 Oct 2026", or "8 Oct 2026 to 9 Oct 2026".
+    fn period(&self) -> String {
+        let ends = [self.dated().first(), self.dated().last()];
+        let days = ends.into_iter().filter_map(|entry| self.date(entry?));
+        let mut days: Vec<String> = days.map(|day| day.strftime("%-d %b %Y").to_string()).collect();
+        days.dedup();
+        days.join(" to ")
+    }
+
+    /// Says where the headline metric began and ended. It calls nothing better: that takes a test.
+    fn finding(&self) -> Finding {
+        let comparison =
+            Address::ledger().link(&self.within.context.addresses.comparison(self.within.index));
+        let runs = counted(self.ledger.dated, "run");
+        let story = self
+            .metrics
+            .first()
+            .and_then(|&own| Some((own, self.ledger.story(self.within.suite, own)?)));
+        let Some((metric, story)) = story else {
+            return Finding { title: runs, details: format!("{}.", self.period()), comparison };
+        };
+        let value =
+            |entry| self.within.suite.metrics[metric].format.optional(self.mean(entry, metric));
+        let (label, first, last) = (self.label(metric), value(story.first), value(story.last));
+        let over = counted(story.runs, "run");
+        let title = if first == last {
+            format!("After {over}, {} is where it began, at {last}", in_sentence(&label))
+        } else {
+            format!("{label} went from {first} to {last} over {over}")
+        };
+        let (from, to) = (self.name(story.first), self.name(story.last));
+        let mut details = format!("From {from} to {to}, {}.", self.period());
+        if ![&first, &last].contains(&&value(story.peak)) {
+            let (name, peak, label) =
+                (self.name(story.peak), value(story.peak), in_sentence(&label));
+            details += &format!(" On the way, {label} reached {peak} in {name}.");
+        }
+        if !story.same_questions {
+            details += " The first and the last mean do not cover the same questions.";
+        }
+        Finding { title, details, comparison }
+    }
 }

@@ -1,19 +1,122 @@
 //! Notes as pages and as introductions.
 
-use super::Address;
-use super::{Context, File};
-use crate::text::Html;
+mod passage;
 
-pub fn files<'a>(_context: &'a Context<'a>) -> Vec<File<'a>> {
-    Vec::new()
+use askama::Template;
+
+use super::{Address, Context, File, Heading, Tab};
+use crate::analysis::notes::{Page, Passage};
+use crate::text::Html;
+use crate::text::words::{counted, shortened};
+
+/// How much markup a note may become in each place.
+const PAGE_BYTES: usize = 900_000;
+const INTRODUCTION_BYTES: usize = 60_000;
+const LINE_BYTES: usize = 6_000;
+const LISTED_ON_A_PAGE: usize = 100;
+
+#[derive(Template)]
+#[template(path = "notes/note.html")]
+struct NoteView {
+    title: String,
+    body: Html,
+}
+
+#[derive(Template)]
+#[template(path = "notes/list.html")]
+struct ListView {
+    count: String,
+    notes: Vec<Listed>,
+    next: Option<String>,
+}
+
+struct Listed {
+    title: String,
+    href: String,
+    opening: Html,
+}
+
+#[derive(Template)]
+#[template(path = "notes/introduction.html")]
+struct Introduction {
+    decision: Html,
+    body: Html,
+}
+
+#[derive(Template)]
+#[template(path = "notes/decision.html")]
+struct Decision {
+    text: Html,
+}
+
+pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
+    let pages = context.notes.pages.as_slice();
+    let mut files: Vec<File> =
+        pages.iter().map(|page| note(context, page, Address::note(&page.name))).collect();
+    if let [only] = pages {
+        // A list of one would only cost the reader a click.
+        files.push(note(context, only, Address::notes()));
+    } else {
+        let lists = 0..pages.len().div_ceil(LISTED_ON_A_PAGE);
+        files.extend(lists.map(|index| list(context, index)));
+    }
+    files
+}
+
+fn title(page: &Page) -> String {
+    shortened(&page.title, 200).into_owned()
+}
+
+fn note<'a>(context: &'a Context<'a>, page: &'a Page, address: Address) -> File<'a> {
+    File::page(address, Heading::new(&page.title, Tab::Notes), move |here| {
+        let body = passage::html(context, &page.body, here, PAGE_BYTES);
+        Html::of(&NoteView { title: title(page), body })
+    })
+}
+
+fn list<'a>(context: &'a Context<'a>, index: usize) -> File<'a> {
+    File::page(Address::notes().page(index), Heading::new("Notes", Tab::Notes), move |here| {
+        let pages = &context.notes.pages;
+        let listed = |page: &Page| Listed {
+            title: title(page),
+            href: here.link(&Address::note(&page.name)),
+            opening: passage::html(context, &page.body.first_paragraph(), here, LINE_BYTES),
+        };
+        let (start, end) = (index * LISTED_ON_A_PAGE, (index + 1) * LISTED_ON_A_PAGE);
+        Html::of(&ListView {
+            count: counted(pages.len(), "note"),
+            notes: pages[start..end.min(pages.len())].iter().map(listed).collect(),
+            next: (end < pages.len()).then(|| here.link(&Address::notes().page(index + 1))),
+        })
+    })
 }
 
 /// The introduction of the front page, or nothing.
-pub fn site_introduction(_context: &Context, _here: &Address) -> Html {
-    Html::default()
+pub fn site_introduction(context: &Context, here: &Address) -> Html {
+    introduction(context, &context.notes.front, Html::default(), here)
 }
 
 /// The introduction of a run's page, or nothing.
-pub fn run_introduction(_context: &Context, _run: &str, _here: &Address) -> Html {
-    Html::default()
+pub fn run_introduction(context: &Context, run: &str, here: &Address) -> Html {
+    match context.notes.runs.get(run) {
+        Some(note) => introduction(context, &note.body, decision(context, run, here), here),
+        None => Html::default(),
+    }
+}
+
+/// What was decided about a run, or nothing.
+pub fn decision(context: &Context, run: &str, here: &Address) -> Html {
+    let passage = context.notes.runs.get(run).map(|note| &note.decision);
+    let view = |own| Html::of(&Decision { text: passage::html(context, own, here, LINE_BYTES) });
+    passage.filter(|own| !own.is_empty()).map(view).unwrap_or_default()
+}
+
+fn introduction(context: &Context, body: &Passage, decision: Html, here: &Address) -> Html {
+    if body.is_empty() {
+        return decision;
+    }
+    Html::of(&Introduction {
+        decision,
+        body: passage::html(context, body, here, INTRODUCTION_BYTES),
+    })
 }

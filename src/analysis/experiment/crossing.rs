@@ -1,0 +1,124 @@
+//! Finds the settings that some setups cross, from their configs alone.
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
+
+use crate::analysis::settings::Setting;
+
+/// Indexes into the settings that were given, and into their values.
+#[derive(Debug, PartialEq)]
+pub struct Crossing {
+    pub settings: Vec<usize>,
+    pub members: Vec<usize>,
+}
+
+/// The members that stand at a corner of a square: two values of one setting, each tried with two
+/// values of another, and all else equal. Of members with the same settings, the first counts.
+pub fn find(settings: &[Setting]) -> Option<Crossing> {
+    let levels: Vec<Vec<usize>> = settings.iter().map(numbered).collect();
+    let count = levels.first()?.len();
+    let free = free_settings(settings, &levels);
+
+    let (mut cells, mut holders) = (IndexSet::with_hasher(FixedState::default()), Vec::new());
+    for member in 0..count {
+        if cells.insert(free.iter().map(|&own| levels[own][member]).collect::<Vec<_>>()) {
+            holders.push(member);
+        }
+    }
+    let corners = cells.iter().zip(holders).filter(|(cell, _)| is_corner(cell, &cells));
+    let members: Vec<usize> = corners.map(|(_, member)| member).collect();
+    let first = *members.first()?;
+    let varies =
+        |&own: &usize| members.iter().any(|&member| levels[own][member] != levels[own][first]);
+    Some(Crossing { settings: free.into_iter().filter(varies).collect(), members })
+}
+
+/// Whether `follower` has just one value for each value of `leader`.
+pub fn follows<A: Eq, B: Eq + std::hash::Hash>(follower: &[A], leader: &[B]) -> bool {
+    let mut seen = HashMap::default();
+    leader.iter().zip(follower).all(|(leads, own)| *seen.entry(leads).or_insert(own) == own)
+}
+
+/// The one place in which two lists of levels differ.
+pub fn only_difference(one: &[usize], other: &[usize]) -> Option<usize> {
+    let mut differences = (0..one.len()).filter(|&place| one[place] != other[place]);
+    differences.next().filter(|_| differences.next().is_none())
+}
+
+/// Each value as the order in which it first appears.
+fn numbered(setting: &Setting) -> Vec<usize> {
+    let mut seen = IndexSet::with_hasher(FixedState::default());
+    setting.values.iter().map(|value| seen.insert_full(value).0).collect()
+}
+
+/// The settings that someone chose. A key that is new every time, as a commit is, cannot be held
+/// equal, and one that follows another, as a re-ranker's model follows its switch, adds nothing.
+fn free_settings(settings: &[Setting], levels: &[Vec<usize>]) -> Vec<usize> {
+    let distinct = |own: usize| levels[own].iter().collect::<HashSet<_>>().len();
+    let mut ranked: Vec<usize> =
+        (0..levels.len()).filter(|&own| distinct(own) < levels[own].len()).collect();
+    // A leader has at least as many values as its followers, and is more often saved.
+    ranked.sort_by_cached_key(|&own| {
+        (std::cmp::Reverse(distinct(own)), settings[own].values.contains(&None))
+    });
+    let mut free: Vec<usize> = Vec::new();
+    for own in ranked {
+        if !free.iter().any(|&leader| follows(&levels[own], &levels[leader])) {
+            free.push(own);
+        }
+    }
+    free.sort_unstable();
+    free
+}
+
+fn is_corner(cell: &[usize], cells: &IndexSet<Vec<usize>, FixedState>) -> bool {
+    let steps: Vec<(usize, usize)> = cells
+        .iter()
+        .filter_map(|other| only_difference(cell, other).map(|place| (place, other[place])))
+        .collect();
+    steps.iter().any(|&(place, level)| {
+        steps.iter().filter(|(other, _)| *other > place).any(|&(other, other_level)| {
+            let mut opposite = cell.to_vec();
+            (opposite[place], opposite[other]) = (level, other_level);
+            cells.contains(&opposite)
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each letter is one member's value, and a space is a key that it did not save.
+    fn crossing(settings: &[&'static str]) -> Option<Crossing> {
+        let setting = |letters: &&'static str| Setting {
+            key: "",
+            values: (0..letters.len())
+                .map(|i| Some(&letters[i..=i]).filter(|v| *v != " "))
+                .collect(),
+        };
+        find(&settings.iter().map(setting).collect::<Vec<_>>())
+    }
+
+    #[test]
+    fn a_square_is_found_beside_a_stray_setup_a_follower_and_a_commit() {
+        let (search, model, rerank, cap, commit) = ("ddddk", "  mm ", "nnyyn", " 2 2 ", "abcde");
+        assert_eq!(
+            crossing(&[search, model, rerank, cap, commit]),
+            Some(Crossing { settings: vec![2, 3], members: vec![0, 1, 2, 3] })
+        );
+    }
+
+    #[test]
+    fn changing_one_thing_at_a_time_crosses_nothing() {
+        assert_eq!(crossing(&["abaa", "aaba", "aaab"]), None);
+        assert_eq!(crossing(&["abcd"]), None);
+        assert_eq!(crossing(&[]), None);
+    }
+
+    #[test]
+    fn a_square_is_broken_by_a_third_setting_that_is_not_held_equal() {
+        assert_eq!(crossing(&["aabb", "abab", "aaab"]), None);
+    }
+}

@@ -1,0 +1,251 @@
+//! What a reference such as `rerank: recall` or `rerank vs top-k: recall change` stands for.
+
+use std::borrow::Cow;
+
+use crate::analysis::experiment::{Subject, contrast};
+use crate::analysis::ranking::Measure;
+use crate::analysis::{Change, Comparison, Study, Suite, Verdict};
+use crate::config::Config;
+use crate::model::{MetricKey, Problem};
+use crate::text::number::{self, Format};
+use crate::text::words::{counted, in_sentence, shortened};
+
+const OF_A_RUN: [&str; 2] = ["mean", "scored"];
+const OF_A_COMPARISON: [&str; 8] =
+    ["change", "interval", "p", "verdict", "wins", "ties", "losses", "paired"];
+
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub text: String,
+    /// What it is a figure of, or why it is missing.
+    pub meaning: String,
+    pub source: Source,
+}
+
+/// Where a reader can check a figure.
+#[derive(Clone, Debug)]
+pub enum Source {
+    Run(String),
+    /// A candidate's changes from the baseline.
+    Changes(String),
+    Suite(usize),
+    Missing,
+}
+
+impl Figure {
+    pub fn missing(reason: &str) -> Self {
+        let meaning = shortened(reason, 200).into_owned();
+        Self { text: "no figure".to_owned(), meaning, source: Source::Missing }
+    }
+}
+
+/// The part of a reference after its colon.
+struct Wanted<'a> {
+    metric: usize,
+    group: Option<usize>,
+    part: &'a str,
+}
+
+pub fn resolve(reference: &str, study: &Study, config: &Config) -> Result<Figure, Problem> {
+    let (who, what) = split(reference).ok_or_else(|| {
+        Problem::new(
+            format!("{{{{ {} }}}} is not a figure reference", shortened(reference, 60)),
+            "Write {{ RUN: METRIC }} or {{ RUN vs RUN: METRIC }}. For plain braces, write \\{{.",
+        )
+    })?;
+    let versus = who.split_once(" vs ").filter(|_| Subject::in_study(study, who).is_err());
+    let (name, against) =
+        versus.map_or((who, None), |(own, other)| (own.trim(), Some(other.trim())));
+    let (index, subject) = Subject::in_study(study, name)?;
+    let suite = &study.suites[index];
+    let baseline = against.map(|other| match Subject::in_study(study, other)? {
+        (own, baseline) if own == index => Ok(baseline),
+        _ => Err(Problem::new(
+            format!("\"{name}\" and \"{other}\" were not asked the same questions"),
+            "Quote each one's mean instead.",
+        )),
+    });
+    let baseline = baseline.transpose()?;
+
+    // A flag that narrows one render must not break the notes, nor change what a figure means.
+    if let Some(family) = [name].into_iter().chain(against).find(|own| is_split(suite, own)) {
+        return Ok(Figure::missing(&format!("the repeats of {family} are not averaged here")));
+    }
+    let parts: &[&str] = if baseline.is_some() { &OF_A_COMPARISON } else { &OF_A_RUN };
+    let wanted = match wanted(what, parts, suite) {
+        Err(_) if is_left_out(suite, what, config) => {
+            return Ok(Figure::missing(&format!("{what} is not among the chosen metrics")));
+        }
+        wanted => wanted?,
+    };
+    let quoting = Quoting { suite, index, config, wanted };
+    baseline.map_or_else(|| quoting.of_run(subject), |own| quoting.of_comparison(own, subject))
+}
+
+/// Whether the name is that of repeats that are being compared with each other.
+fn is_split(suite: &Suite, name: &str) -> bool {
+    let members = suite.setups.iter().filter(|setup| setup.family == name);
+    members.clone().count() > 1 && members.into_iter().all(|setup| setup.name != name)
+}
+
+/// Whether `what` starts with a metric that the runs have, but that `--metric` leaves out.
+fn is_left_out(suite: &Suite, what: &str, config: &Config) -> bool {
+    let ends = what.match_indices([' ', '[']).map(|(end, _)| end).chain([what.len()]);
+    let is_hidden = |key: MetricKey| {
+        let is_saved = suite.runs.iter().any(|own| own.run.metric(&key).is_some());
+        (is_saved || Measure::named(&key).is_some())
+            && suite.metrics.iter().all(|own| own.metric.key != key)
+    };
+    !config.metrics.is_empty()
+        && ends.take(8).map(|end| MetricKey::new(&what[..end])).any(is_hidden)
+}
+
+/// Names may hold colons, and so may a group.
+fn split(reference: &str) -> Option<(&str, &str)> {
+    let group = reference.rfind('[').filter(|&at| reference[..at].contains(':'));
+    let colon = reference[..group.unwrap_or(reference.len())].rfind(':')?;
+    let (who, what) = (reference[..colon].trim(), reference[colon + 1..].trim());
+    (!who.is_empty() && !what.is_empty()).then_some((who, what))
+}
+
+fn wanted<'a>(what: &'a str, parts: &[&'a str], suite: &Suite) -> Result<Wanted<'a>, Problem> {
+    let metric_named = |name: &str| {
+        let key = MetricKey::new(name);
+        suite.metrics.iter().position(|own| own.metric.key == key)
+    };
+    let with_group = |name: &str, part| {
+        if let Some(metric) = metric_named(name) {
+            return Ok(Wanted { metric, group: None, part });
+        }
+        let (name, group) =
+            name.strip_suffix(']').and_then(|own| own.split_once('[')).unwrap_or((name, ""));
+        let keys = suite.metrics.iter().map(|own| own.metric.key.as_str());
+        let metric = metric_named(name).ok_or_else(|| Problem::unknown("metric", name, keys))?;
+        let groups = suite.groups.iter().map(|own| &**own);
+        let found = groups.clone().position(|own| own == group.trim());
+        let group = found.ok_or_else(|| Problem::unknown("group", group, groups))?;
+        Ok(Wanted { metric, group: Some(group), part })
+    };
+    let whole = with_group(what, parts[0]);
+    match what.rsplit_once(' ').filter(|_| whole.is_err()) {
+        Some((name, part)) if parts.contains(&part) => with_group(name.trim(), part),
+        Some((name, part)) if with_group(name.trim(), part).is_ok() => {
+            Err(Problem::unknown("figure", part, parts.iter().copied()))
+        }
+        _ => whole,
+    }
+}
+
+struct Quoting<'a> {
+    suite: &'a Suite,
+    index: usize,
+    config: &'a Config,
+    wanted: Wanted<'a>,
+}
+
+impl Quoting<'_> {
+    fn of_run(&self, subject: Subject) -> Result<Figure, Problem> {
+        let (suite, Wanted { metric, group, part }) = (self.suite, &self.wanted);
+        let scores = subject.scores(suite, *metric);
+        let mean = group.map_or(scores.mean, |group| scores.groups[group]);
+        let text = match *part {
+            "scored" => Some(number::count(mean.scored))
+                .filter(|_| !suite.questions.is_empty() || mean.scored > 0),
+            _ => mean.value.map(|value| self.format().value(value)),
+        };
+        let mut meaning = format!("{} of {}", self.measure(), self.name(subject));
+        if mean.scored > 0 {
+            meaning += &format!(", over {}", counted(mean.scored, "question"));
+        }
+        let source = match subject.runs(suite) {
+            &[run] => Source::Run(suite.runs[run].run.name.clone()),
+            _ => Source::Suite(self.index),
+        };
+        let text = text.ok_or_else(|| absent(&meaning, "it was not scored"))?;
+        Ok(Figure { text, meaning, source })
+    }
+
+    fn of_comparison(&self, baseline: Subject, candidate: Subject) -> Result<Figure, Problem> {
+        let (own, other) = (self.name(candidate), self.name(baseline));
+        let meaning = format!("{} of {own} against {other}", self.measure());
+        let comparison = self.comparison(baseline, candidate);
+        let comparison = comparison.ok_or_else(|| absent(&meaning, "it was not scored"))?;
+        let text = match (self.wanted.group, self.wanted.part) {
+            (Some(_), _) if baseline.repeat.or(candidate.repeat).is_some() => {
+                return Err(absent(&meaning, "groups are compared only between whole setups"));
+            }
+            (Some(_), "verdict") => return Err(absent(&meaning, "a group gets no verdict")),
+            (Some(group), _) => self.part(&comparison.groups[group], comparison.groups[group].p),
+            (None, "verdict") => Some(comparison.verdict.label().to_lowercase()),
+            (None, _) => self.part(&comparison.change, comparison.p_adjusted),
+        };
+        let reason = comparison.reason.trim_end_matches('.');
+        let text = text.ok_or_else(|| absent(&meaning, &in_sentence(reason)))?;
+        let source = match comparison {
+            Cow::Borrowed(_) if !self.suite.questions.is_empty() => {
+                Source::Changes(candidate.name(self.suite).to_owned())
+            }
+            _ => Source::Suite(self.index),
+        };
+        Ok(Figure { text, meaning, source })
+    }
+
+    /// The suite's own comparison where there is one, so that a note never contradicts the front page.
+    fn comparison(&self, baseline: Subject, candidate: Subject) -> Option<Cow<'_, Comparison>> {
+        let (suite, metric) = (self.suite, self.wanted.metric);
+        if baseline.repeat.or(candidate.repeat).is_some() {
+            let judged =
+                contrast::judge(suite, &[&[[baseline, candidate]]], &[metric], self.config);
+            return judged.into_iter().flatten().next().map(Cow::Owned);
+        }
+        let published = |from: Subject, to: Subject| {
+            suite.comparison(to.setup, metric).filter(|own| own.baseline == from.setup)
+        };
+        published(baseline, candidate).map(Cow::Borrowed).or_else(|| {
+            let mut own =
+                Comparison::new(suite, baseline.setup, candidate.setup, metric, self.config)?;
+            if let Some(reverse) = published(candidate, baseline) {
+                own.p_adjusted = reverse.p_adjusted;
+                if reverse.verdict == Verdict::Unclear {
+                    own.verdict = Verdict::Unclear;
+                }
+            }
+            Some(Cow::Owned(own))
+        })
+    }
+
+    fn part(&self, change: &Change, p: Option<f64>) -> Option<String> {
+        let count = |count: usize| (change.paired > 0).then(|| number::count(count));
+        match self.wanted.part {
+            "interval" => change.interval.map(|interval| self.format().interval(interval)),
+            "p" => p.map(number::p_value),
+            "wins" => count(change.wins),
+            "ties" => count(change.ties),
+            "losses" => count(change.losses),
+            "paired" => count(change.paired),
+            _ => change.delta.map(|delta| self.format().change(delta)),
+        }
+    }
+
+    fn format(&self) -> Format {
+        self.suite.metrics[self.wanted.metric].format
+    }
+
+    /// "Recall", or "Recall in genre".
+    fn measure(&self) -> String {
+        let label = &self.suite.metrics[self.wanted.metric].metric.label;
+        let group = self.wanted.group.map(|group| format!(" in {}", self.suite.groups[group]));
+        shortened(&format!("{label}{}", group.unwrap_or_default()), 80).into_owned()
+    }
+
+    fn name(&self, subject: Subject) -> String {
+        shortened(self.config.label(subject.name(self.suite)), 60).into_owned()
+    }
+}
+
+fn absent(meaning: &str, reason: &str) -> Problem {
+    Problem::new(
+        format!("there is no such figure for {}: {reason}", in_sentence(meaning)),
+        "Quote another figure, or take the reference out.",
+    )
+}

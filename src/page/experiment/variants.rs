@@ -1,0 +1,76 @@
+//! The table of variants, with the suite's other setups below them for reference.
+
+use askama::Template;
+
+use super::{Bench, brief};
+use crate::analysis::experiment::{Subject, retrieval};
+use crate::model::Text;
+use crate::page::parts::table::{Cell, Table};
+use crate::page::parts::{Link, means};
+use crate::text::Html;
+use crate::text::number::DASH;
+use crate::text::words::counted;
+
+const MOST_VARIANTS: usize = 400;
+const MOST_OTHERS: usize = 8;
+
+#[derive(Template)]
+#[template(path = "experiment/variants.html")]
+struct View {
+    /// The question that the sources in the last columns were wanted for.
+    question: Option<Link>,
+    table: Html,
+    unlisted: usize,
+}
+
+/// `disputed` is a question, with expected sources that only some variants retrieved for it.
+pub fn section(bench: &Bench, disputed: Option<(usize, &[&Text])>) -> Html {
+    let (within, suite, experiment) = (bench.within, bench.within.suite, bench.experiment);
+    let (question, sources) = disputed.unwrap_or_default();
+    let factors = experiment.factors.iter().map(|factor| Cell::new(brief(&factor.name)));
+    let metrics = bench.metrics.iter().map(|&own| means::metric_heading(within, own, bench.here));
+    let kept = sources.iter().map(|source| Cell::new(format!("{} kept", brief(source))));
+    let columns = factors.chain(metrics).chain(kept);
+    let mut table = Table::new("The variants", "figures variants sortable", "Variant", columns);
+
+    let mut add = |subject: Subject, levels: Option<&[usize]>| {
+        let level = |own| levels.map_or(DASH.to_owned(), |levels| bench.level(own, levels[own]));
+        let mean = |&own: &usize| means::cell(within, own, &subject.scores(suite, own).mean);
+        let kept =
+            sources.iter().map(|source| Cell::new(outcome(bench, subject, question, source)));
+        let runs = subject.runs(suite).len();
+        let notes = [
+            (subject.setup == suite.baseline).then(|| "baseline".to_owned()),
+            (runs > 1).then(|| counted(runs, "run")),
+            levels.is_none().then(|| "for reference".to_owned()),
+        ];
+        let notes: Vec<String> = notes.into_iter().flatten().collect();
+        let levels = (0..experiment.factors.len()).map(level).map(Cell::new);
+        let cells = levels.chain(bench.metrics.iter().map(mean)).chain(kept);
+        table.row(Cell::from(bench.link(subject)).note(notes.join(", ")), cells);
+    };
+    for variant in experiment.variants.iter().take(MOST_VARIANTS) {
+        add(variant.subject, Some(&variant.levels));
+    }
+    for setup in experiment.outsiders(suite).into_iter().take(MOST_OTHERS) {
+        add(Subject::whole(setup), None);
+    }
+    Html::of(&View {
+        question: (!sources.is_empty()).then(|| within.question_link(question, bench.here)),
+        table: table.html(),
+        unlisted: experiment.variants.len().saturating_sub(MOST_VARIANTS),
+    })
+}
+
+fn outcome(bench: &Bench, subject: Subject, question: usize, source: &str) -> String {
+    let suite = bench.within.suite;
+    let attempts = subject.runs(suite).iter().flat_map(|&run| suite.runs[run].attempts(question));
+    let known = attempts.filter(|attempt| retrieval::missed(attempt).is_some());
+    let outcomes: Vec<bool> = known.filter_map(|attempt| attempt.retrieved(source)).collect();
+    match (outcomes.iter().filter(|&&kept| kept).count(), outcomes.len()) {
+        (_, 0) => DASH.to_owned(),
+        (0, _) => "no".to_owned(),
+        (kept, all) if kept == all => "yes".to_owned(),
+        (kept, all) => format!("{kept} of {all}"),
+    }
+}

@@ -1,0 +1,231 @@
+//! The ledger's pictures: each metric over time, and quality against what it costs.
+
+use std::cell::RefCell;
+
+use askama::Template;
+use indexmap::IndexMap;
+
+use super::Book;
+use crate::analysis::ledger::{Entry, frontier};
+use crate::chart::plot::{Axis, Dot, Mark, NARROW, Plot};
+use crate::chart::{Tone, padded};
+use crate::model::Direction;
+use crate::page::Within;
+use crate::text::Html;
+use crate::text::number::{self, Format};
+use crate::text::words::{in_sentence, list, shortened};
+
+/// Past this, dots only cover each other.
+const MOST_RUNS: usize = 400;
+/// Charts that would go past this are left out, the least important first.
+const MOST_BYTES: usize = 550_000;
+const TREND: (u32, u32) = (NARROW.0, 190);
+
+#[derive(Template)]
+#[template(path = "ledger/charts.html")]
+struct View {
+    trends: Vec<Html>,
+    baseline: String,
+    has_band: bool,
+    /// How many runs are drawn, when that is not all of them.
+    newest: Option<usize>,
+    trade_offs: Vec<TradeOff>,
+}
+
+struct TradeOff {
+    title: String,
+    finding: String,
+    chart: Html,
+}
+
+pub fn all(book: &Book) -> Html {
+    let entries = &book.dated()[book.ledger.dated.saturating_sub(MOST_RUNS)..];
+    let mut weight = 0;
+    let mut fits = |chart: &Html| {
+        weight += chart.len();
+        weight <= MOST_BYTES
+    };
+    let median = |entry: &Entry| Some(entry.latency?.median);
+    let latency =
+        book.ledger.latency.and_then(|own| trade_off(book, entries, own, "median", &median));
+    let cost = book
+        .ledger
+        .cost
+        .and_then(|own| trade_off(book, entries, own, "mean", &|entry| book.mean(entry, own)));
+    let trade_offs = latency.into_iter().chain(cost).filter(|own| fits(&own.chart)).collect();
+    let trends = book.metrics.iter().filter_map(|&metric| trend(book, entries, metric));
+    let baseline = &book.within.suite.setups[book.within.suite.baseline];
+    Html::of(&View {
+        trends: trends.take_while(fits).collect(),
+        baseline: book.within.setup_label(book.within.suite.baseline).into_owned(),
+        has_band: book.metrics.iter().any(|&metric| baseline.bands[metric].is_some()),
+        newest: (entries.len() < book.ledger.dated).then_some(entries.len()),
+        trade_offs,
+    })
+}
+
+/// Runs come in bursts, so they are spaced evenly in their order rather than by the clock.
+fn trend(book: &Book, entries: &[Entry], metric: usize) -> Option<Html> {
+    let format = book.within.suite.metrics[metric].format;
+    let mut lines: IndexMap<Option<&str>, Vec<[f64; 2]>> = IndexMap::new();
+    let mut dots = Vec::new();
+    for entry in entries {
+        let Some(mean) = book.mean(entry, metric) else { continue };
+        let at = [entry.position as f64, mean];
+        lines.entry(book.within.suite.runs[entry.run].run.label.as_deref()).or_default().push(at);
+        dots.push(Mark::Dot(dot(book, entry, at, &format.value(mean), entries.len())));
+    }
+    if dots.len() < 2 {
+        return None;
+    }
+    let band = book.within.suite.setups[book.within.suite.baseline].bands[metric].map(Mark::Band);
+    let lines =
+        lines.into_values().map(|points| Mark::Line { points, tone: Tone::Plain, dashed: true });
+    let (first, last) = (entries.first()?, entries.last()?);
+    let tick = date_ticks(book, entries)?;
+    let x = Axis::new("").including([first.position as f64, last.position as f64]);
+    let plot = Plot {
+        description: format!("{} of each run, oldest first", book.label(metric)),
+        size: TREND,
+        x: Axis { tick: &tick, ..x },
+        y: quality_axis(
+            book.within,
+            metric,
+            entries.iter().filter_map(|own| book.mean(own, metric)),
+        ),
+        marks: band.into_iter().chain(lines).chain(dots).collect(),
+    };
+    Some(plot.svg())
+}
+
+/// Labels a position with its date, as finely as the whole period needs, and never twice in a row.
+fn date_ticks(book: &Book, entries: &[Entry]) -> Option<impl Fn(f64) -> String> {
+    const DAY: i64 = 86_400;
+    let day = |entry| Some(book.date(entry)?.as_second().div_euclid(DAY));
+    let pattern = match day(entries.last()?)? - day(entries.first()?)? {
+        0 => "%H:%M",
+        1..365 => "%-d %b",
+        _ => "%b %Y",
+    };
+    let previous = RefCell::new(String::new());
+    Some(move |position: f64| {
+        let entry = entries.iter().find(|entry| (entry.position as f64 - position).abs() < 1e-6);
+        let label = entry.and_then(|own| Some(book.date(own)?.strftime(pattern).to_string()));
+        label.filter(|label| previous.replace(label.clone()) != *label).unwrap_or_default()
+    })
+}
+
+/// Spans at least a tenth of the metric's scale, so that a flat line looks flat.
+pub fn quality_axis<'a>(
+    within: Within,
+    metric: usize,
+    means: impl Iterator<Item = f64>,
+) -> Axis<'a> {
+    let own = &within.suite.metrics[metric];
+    let ([low, high], label) = (own.scale, within.metric_label(metric));
+    let label = match own.metric.direction {
+        Direction::Higher => label.into_owned(),
+        Direction::Lower => format!("{label} (lower is better)"),
+    };
+    let [least, most] = padded(means);
+    let span = (high - low) / 10.0;
+    let from = (least.midpoint(most) - span / 2.0).min(high - span).max(low);
+    Axis::new(label).including([from, from + span])
+}
+
+fn dot(book: &Book, entry: &Entry, at: [f64; 2], figures: &str, among: usize) -> Dot {
+    let is_baseline = book.within.suite.runs[entry.run].setup == book.within.suite.baseline;
+    Dot {
+        at,
+        tone: if is_baseline { Tone::Plain } else { Tone::Accent },
+        hollow: is_baseline,
+        extra_size: if among > 60 && !is_baseline { -2.0 } else { 0.0 },
+        title: format!("{}: {figures}", book.name(entry)),
+        href: book.link(entry).href,
+    }
+}
+
+/// The headline metric against the `summary`, such as the median, of the metric `expense`.
+fn trade_off(
+    book: &Book,
+    entries: &[Entry],
+    expense: usize,
+    summary: &str,
+    spent: &dyn Fn(&Entry) -> Option<f64>,
+) -> Option<TradeOff> {
+    let metric = *book.metrics.first()?;
+    let (quality, format) =
+        (&book.within.suite.metrics[metric], book.within.suite.metrics[expense].format);
+    let (shown, points): (Vec<&Entry>, Vec<[f64; 2]>) = entries
+        .iter()
+        .filter_map(|entry| Some((entry, [spent(entry)?, book.mean(entry, metric)?])))
+        .unzip();
+    if points.iter().all(|point| point[0] == points[0][0]) {
+        return None;
+    }
+    let gains = points.iter().map(|&[spent, mean]| [spent, quality.metric.direction.gain(mean)]);
+    let front = frontier(&gains.collect::<Vec<_>>());
+    let figures = |[spent, mean]: [f64; 2]| {
+        format!("{} at {}", quality.format.value(mean), format.value(spent))
+    };
+
+    let line = front.iter().map(|&own| points[own]).collect();
+    let mut marks = vec![Mark::Line { points: line, tone: Tone::Plain, dashed: true }];
+    let dots =
+        shown.iter().zip(&points).map(|(own, &at)| dot(book, own, at, &figures(at), shown.len()));
+    marks.extend(dots.map(Mark::Dot));
+    marks.extend(spaced(&points, &front).into_iter().map(|own| Mark::Label {
+        at: points[own],
+        text: shortened(&book.name(shown[own]), 22).into_owned(),
+        tone: Tone::Plain,
+    }));
+    let (label, against) =
+        (book.label(metric), format!("{summary} {}", in_sentence(&book.label(expense))));
+    let title = format!("{label} against {against}");
+    let tick = |value| tick_of(format, value);
+    let plot = Plot {
+        description: title.clone(),
+        size: NARROW,
+        x: Axis { tick: &tick, ..Axis::new(&against) },
+        y: quality_axis(book.within, metric, points.iter().map(|point| point[1])),
+        marks,
+    };
+    let names = front
+        .iter()
+        .rev()
+        .map(|&own| format!("{} ({})", book.name(shown[own]), figures(points[own])));
+    let finding = format!(
+        "Nothing scores as well for less than {}. A small gap may be chance.",
+        list(names, 4)
+    );
+    Some(TradeOff { title, finding, chart: plot.svg() })
+}
+
+/// Ticks can be closer together than the metric's own format tells apart.
+fn tick_of(format: Format, value: f64) -> String {
+    match format {
+        Format::Duration if value >= 1000.0 => format!("{} s", number::plain(value / 1000.0)),
+        Format::Duration => format!("{} ms", number::plain(value)),
+        Format::Decimals(_) => number::plain(value),
+    }
+}
+
+/// The points that get a label, best first, leaving out any that would run into one before it.
+fn spaced(points: &[[f64; 2]], front: &[usize]) -> Vec<usize> {
+    let span = |axis: usize| {
+        let [low, high] = padded(points.iter().map(|point| point[axis]));
+        high - low
+    };
+    let room = [span(0) * 0.7, span(1) * 0.1];
+    let collides = |a: usize, b: usize| {
+        (0..2).all(|axis| (points[a][axis] - points[b][axis]).abs() < room[axis])
+    };
+    let others = if points.len() <= 10 { 0..points.len() } else { 0..0 };
+    let mut labelled: Vec<usize> = Vec::new();
+    for own in front.iter().rev().copied().chain(others) {
+        if !labelled.iter().any(|&other| collides(own, other)) {
+            labelled.push(own);
+        }
+    }
+    labelled
+}
