@@ -114,3 +114,52 @@ fn offset(text: &str) -> Option<Offset> {
     let seconds = hours.parse::<i32>().ok()?.abs() * 3600 + i32::from(minutes) * 60;
     Offset::from_seconds(if signed.starts_with('-') { -seconds } else { seconds }).ok()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ordinary_spellings_give_the_same_moment() {
+        for text in [
+            "2026-10-19T14:03:00Z",
+            "2026-10-19T16:03:00+02:00",
+            "2026-10-19 14:03:00.000000",
+            "2026/10/19 14:03",
+            "20261019_140300",
+            "19.10.2026 14:03",
+            "19/10/2026 14:03",
+            "10/19/2026, 2:03:00 PM",
+            "19-Oct-2026 14:03",
+            "October 19th, 2026 at 2:03 pm",
+            "Mon, 19 Oct 2026 09:03:00 -0500",
+            "Mon Oct 19 2026 19:33:00 GMT+0530 (India Standard Time)",
+            "1792418580",
+            "1792418580000",
+        ] {
+            assert_eq!(parse(text), "2026-10-19T14:03:00Z".parse().ok(), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_not_plainly_one_day_is_no_date() {
+        for text in ["03/04/2026", "2026-13-45", "yesterday", "2026", "7", ""] {
+            assert_eq!(parse(text), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_hold_a_date_anywhere() {
+        for (name, date) in [
+            ("2026-09-01_1000_dense", Some("2026-09-01T10:00:00Z")),
+            ("retrieval_scifact_2026-08-18_165639", Some("2026-08-18T16:56:39Z")),
+            ("run-2026-09-01T10-05-07", Some("2026-09-01T10:05:07Z")),
+            ("評価20260901", Some("2026-09-01T00:00:00Z")),
+            ("run_2026-09-01_2", Some("2026-09-01T00:00:00Z")),
+            ("seed-120260901", None),
+            ("chunk-2048-100", None),
+        ] {
+            assert_eq!(in_name(name), date.map(|date| date.parse().unwrap()), "{name}");
+        }
+    }
+}

@@ -8,6 +8,8 @@ mod find;
 mod harness;
 pub mod home_made;
 pub mod json;
+#[cfg(test)]
+mod mangled;
 mod metric_list;
 mod names;
 pub mod native;

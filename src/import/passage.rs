@@ -36,3 +36,16 @@ pub(super) fn name_chunks(run: &mut Run) {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_passage_is_known_by_its_whole_text_however_spaced() {
+        let opening = "Chunks of one page often open with the very same heading";
+        assert!(source(opening).starts_with("Chunks of one page often open with the… #"));
+        assert_eq!(source(opening), source(&format!(" {}\n", opening.replace(' ', "\r\n"))));
+        assert_ne!(source(&format!("{opening}: one")), source(&format!("{opening}: two")));
+    }
+}

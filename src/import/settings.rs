@@ -42,3 +42,19 @@ pub fn text(value: &Value) -> Option<String> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn equal_settings_give_equal_text() {
+        let flat = flatten(
+            &json!({"llm": {"top_p": 1.0, "seed": null}, "tags": ["a", 2], "steps": [{"k": 6}]}),
+        );
+        let flat: Vec<_> = flat.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        assert_eq!(flat, ["llm.top_p=1", "tags=a, 2", "steps.0.k=6"]);
+    }
+}

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use indexmap::IndexSet;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{milvus_rag, trip2g, wikantik};
 use crate::import::companion::{self, Companion, Role, Shelf};
@@ -29,13 +30,16 @@ pub fn golden_role(file: &InputFile) -> Option<Role> {
         let cells: Vec<String> = cells.take(4).map(str::to_lowercase).collect();
         cells == ["query", "ideal_page"] || cells == ["query", "ideal_page", "notes"]
     };
-    let only_asks = |row: &serde_json::Value| {
-        let keys = row.as_object().into_iter().flat_map(|row| row.keys());
-        json::has(row, &["q", "expect"]) && !keys.into_iter().any(|key| row[key].is_number())
+    // A row that also holds a score is someone's result.
+    let only_asks = |row: &Value, keys: &[&str]| {
+        let is_score = |(key, value): (&String, &Value)| {
+            !["id", "verified"].contains(&key.as_str()) && (value.is_number() || value.is_boolean())
+        };
+        json::has(row, keys) && !row.as_object().into_iter().flatten().any(is_score)
     };
-    let format = if only_asks(file.first_row()) {
+    let format = if only_asks(file.first_row(), &["q", "expect"]) {
         milvus_rag::FORMAT
-    } else if json::has(&file.sketch()["queries"][0], &["query", "expected_urls"]) {
+    } else if only_asks(&file.sketch()["queries"][0], &["query", "expected_urls"]) {
         trip2g::FORMAT
     } else if file.opening().lines().take(30).any(is_wikantik_header) {
         wikantik::FORMAT

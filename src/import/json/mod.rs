@@ -176,3 +176,24 @@ fn wrong_value(message: &str) -> Problem {
     };
     Problem::new(format!("expected {wanted}, but found {found}"), format!("Write {wanted} there."))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_surrogates_without_a_pair_are_mended() {
+        let mut text = r#""\ud83d\ude00 \ud83d \\ud83d \\\uDE00 \ud83d\ud83d\ude00""#.to_owned();
+        mend_surrogates(&mut text);
+        assert_eq!(parse::<String>(&text).unwrap(), "😀 \u{fffd} \\ud83d \\\u{fffd} \u{fffd}😀");
+    }
+
+    #[test]
+    fn a_tree_holds_what_python_writes() {
+        let value = tree("[NaN, -Infinity, 340282366920938463463374607431768211456]").unwrap();
+        assert_eq!(
+            value,
+            serde_json::json!([null, null, "340282366920938463463374607431768211456"])
+        );
+    }
+}

@@ -23,7 +23,7 @@ pub struct Collection {
     members: Vec<usize>,
 }
 
-/// Returns the positions of the JSON files that no judgments fit, which therefore are not runs.
+/// Returns the positions of the JSON files that turn out to be tables of scores, not rankings.
 pub fn join_judgments(outcomes: &mut [Outcome], shelf: &mut Shelf, config: &Config) -> Vec<usize> {
     let is_waiting = |run: &&Run| [TREC, BEIR].contains(&run.format);
     let place = |(position, outcome): (usize, &Outcome)| {
@@ -37,12 +37,19 @@ pub fn join_judgments(outcomes: &mut [Outcome], shelf: &mut Shelf, config: &Conf
     waiting.iter().for_each(|(_, path)| shelf.look_near(path));
     let (mut collections, broken) = collections(shelf, config.relevance_level.unwrap_or(1.0));
 
-    let mut not_runs = Vec::new();
+    let mut tables = Vec::new();
     for (position, path) in waiting {
         let Ok(reading) = &mut outcomes[position] else { continue };
         match choose(&reading.runs, &path, &collections, &broken) {
             Ok(Some(chosen)) => collections[chosen].members.push(position),
-            Ok(None) if reading.runs[0].format == BEIR => not_runs.push(position),
+            Ok(None) if reading.runs[0].format == BEIR && is_table(&reading.runs[0]) => {
+                tables.push(position);
+            }
+            Ok(None) if reading.runs[0].format == BEIR => {
+                *reading = Reading::skip(
+                    "has the shape of a BEIR run, but no judgments (qrels) were found that fit it",
+                );
+            }
             Ok(None) => outcomes[position] = Err(unjudged(&reading.runs[0], &collections)),
             Err(problem) => outcomes[position] = Err(problem),
         }
@@ -75,7 +82,13 @@ pub fn join_judgments(outcomes: &mut [Outcome], shelf: &mut Shelf, config: &Conf
             }
         }
     }
-    not_runs
+    tables
+}
+
+/// Whether the "documents" are the same few throughout, as the metrics in a table of scores are.
+fn is_table(run: &Run) -> bool {
+    let keys: HashSet<&Text> = run.attempts.iter().flat_map(Attempt::sources).collect();
+    run.attempts.iter().any(|attempt| attempt.chunks.len() == keys.len())
 }
 
 /// The files of judgments that can be read, and the rest with their problems.

@@ -36,8 +36,8 @@ impl Layout {
     pub fn of(file: &InputFile) -> Option<Self> {
         // Only TREC's and BEIR's own layouts are marked enough to be told without the name's help.
         let path = &file.origin.path;
-        let is_named_so =
-            name_has(path, &["qrel", "judg"]) || name_has(find::folder_of(path), &["qrels"]);
+        let is_named_so = name_has(path, &["qrel", "judgment", "judgement"])
+            || name_has(find::folder_of(path), &["qrels"]);
         if !file.sketch().is_null() {
             return (is_named_so && rankings::is_nested_numbers(file)).then_some(Self::Json);
         }

@@ -26,10 +26,9 @@ impl<'a> Line<'a> {
     pub fn is_heading(&self, value: usize) -> bool {
         let has_digit = |text: &str| text.contains(|letter: char| letter.is_ascii_digit());
         let is_data = number(self.field(value)).is_some() && self.count <= value + 2;
-        if self.has_iteration() {
-            !self.fields[2..].iter().any(|field| has_digit(field)) && !has_digit(self.field(0))
-        } else {
-            !is_data
+        match self.has_iteration() {
+            true => !has_digit(self.field(0)) && !self.fields[2..].iter().copied().any(has_digit),
+            false => !is_data,
         }
     }
 }

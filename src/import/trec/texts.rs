@@ -51,7 +51,9 @@ pub fn role(file: &InputFile) -> Option<Role> {
     let sample: Vec<&str> = filled_lines(lines::whole_lines(file.opening())).take(20).collect();
     let is_pair = |line: &&&str| {
         pair(line).is_some_and(|(id, text)| {
-            !id.contains(' ') && !text.contains('\t') && (by_name.is_some() || text.contains(' '))
+            let is_words =
+                text.contains(' ') || (by_name.is_some() && lines::number(text).is_none());
+            !id.contains(' ') && !text.contains('\t') && is_words
         })
     };
     // A title or a header may stand above the pairs.
