@@ -21,7 +21,7 @@ static SPELLINGS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         format!(r"(?<day>\d\d?)(?:st|nd|rd|th|\.)?[-_ ]?{MONTH}[-_, ]*{YEAR}"),
         format!(r"{MONTH}[-_ ]+(?<day>\d\d?)(?:st|nd|rd|th)?[-_, ]+{YEAR}"),
     ];
-    let whole = |day: &String| format!(r"(?i-u)(?:^|[[:ascii:]&&\D]|(?u:[^\x00-\x7f])){day}{TIME}");
+    let whole = |day: &String| format!(r"(?:^|[^0-9])(?i-u){day}{TIME}");
     days.iter().map(|day| Regex::new(&whole(day)).expect("the pattern is valid")).collect()
 });
 

@@ -206,7 +206,7 @@ impl InputFile {
         }
         let lines = json::lines(self.text()?).map_err(|problem| problem.in_file(&self.origin))?;
         if let Some(line) = lines.cut_off {
-            self.warn(format!("line {line} is cut off, as by a killed job, and was left out."));
+            self.warn_cut_off(line);
         }
         Ok(lines.rows)
     }
@@ -222,6 +222,10 @@ impl InputFile {
         if !warnings.contains(&message) {
             warnings.push(message);
         }
+    }
+
+    pub fn warn_cut_off(&self, line: usize) {
+        self.warn(format!("line {line} is cut off, as by a killed job, and was left out."));
     }
 
     pub(super) fn take_warnings(&self) -> Vec<Warning> {

@@ -76,6 +76,7 @@ pub fn read(config: &Config) -> Result<Inputs, Problems> {
         outcomes.iter().flatten().flat_map(|reading| reading.used.iter().cloned()).collect();
 
     let mut inputs = Inputs::default();
+    let any_broken = outcomes.iter().any(Result::is_err);
     let mut told = BTreeSet::new();
     for (entry, outcome) in entries.iter().zip(outcomes) {
         match outcome {
@@ -83,7 +84,10 @@ pub fn read(config: &Config) -> Result<Inputs, Problems> {
             // Runs that share a broken companion all fail with its problem.
             Err(problem) if !told.insert(problem.to_string()) => {}
             Err(problem) => problems.push(problem),
-            Ok(Reading { skipped: Some(reason), .. }) if entry.named => {
+            // A companion may be unused only because its run is broken, which is told already.
+            Ok(Reading { skipped: Some(reason), role, .. })
+                if entry.named && !(any_broken && role.is_some()) =>
+            {
                 let remedy = format!("Name a file or folder that `report` can use. {FORMATS}");
                 problems.push(Problem::new(reason, remedy).in_file(&entry.origin));
             }

@@ -91,10 +91,7 @@ fn by_tag(file: &InputFile) -> Result<IndexMap<&str, Rankings<'_>>, Problem> {
         let (query, tag) = (line.field(0), line.field(TAG));
         let is_open_end = lines.peek().is_none() && !text.ends_with('\n') && !tagged.is_empty();
         if is_open_end && (line.count <= SCORE || (tag != last_tag && last_tag.starts_with(tag))) {
-            file.warn(format!(
-                "line {} is cut off, as by a killed job, and was left out.",
-                line.number
-            ));
+            file.warn_cut_off(line.number);
             break;
         }
         hits.push((
