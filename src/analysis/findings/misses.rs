@@ -1,10 +1,8 @@
 //! Why an expected source was not retrieved, claiming no more than the run saved.
 
-use foldhash::HashSet;
-
 use super::named;
-use crate::analysis::sources;
-use crate::model::{Attempt, Candidate, Text};
+use crate::analysis::sources::Slots;
+use crate::model::{Attempt, Candidate, Chunk, Text};
 use crate::text::number::count;
 use crate::text::words::{counted, list};
 
@@ -59,14 +57,14 @@ pub struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    fn of(attempt: &'a Attempt) -> Option<Self> {
-        let taken = sources::slots(attempt);
+    fn of(kept: &'a [Chunk]) -> Option<Self> {
+        let taken = slots(kept.iter().map(|chunk| &chunk.source));
         let each = taken.values().copied().max().filter(|&most| most > 1)?;
         Some(Self {
             sources: taken.iter().filter(|(_, own)| **own == each).map(|(name, _)| *name).collect(),
             each,
-            slots: attempt.chunks.len(),
-            repeats: taken.values().map(|own| own - 1).sum(),
+            slots: kept.len(),
+            repeats: kept.len() - taken.len(),
         })
     }
 
@@ -85,42 +83,66 @@ impl<'a> Crowd<'a> {
     }
 }
 
+/// How many of these slots each source took, by first rank.
+pub fn slots<'a>(sources: impl Iterator<Item = &'a Text>) -> Slots<'a> {
+    let mut slots = Slots::default();
+    sources.for_each(|source| *slots.entry(source).or_default() += 1);
+    slots
+}
+
 /// What one attempt saved about its search.
 pub struct Retrieval<'a> {
-    pool: &'a [Candidate],
+    attempt: &'a Attempt,
     kept: usize,
     crowd: Option<Crowd<'a>>,
 }
 
 impl<'a> Retrieval<'a> {
-    pub fn of(attempt: &'a Attempt) -> Self {
-        Self { pool: &attempt.candidates, kept: attempt.chunks.len(), crowd: Crowd::of(attempt) }
+    /// With a `cut`, the chunks after it are candidates that were not kept.
+    pub fn of(attempt: &'a Attempt, cut: Option<usize>) -> Self {
+        let kept = cut.unwrap_or(attempt.chunks.len());
+        Self { attempt, kept, crowd: Crowd::of(&attempt.chunks[..kept]) }
     }
 
     pub fn explain(&self, source: &str) -> Miss<'a> {
-        if self.pool.is_empty() {
-            let crowd = self.crowd.clone().filter(Crowd::is_heavy);
-            return crowd.map_or(Miss::Unexplained, |crowd| Miss::Crowded { crowd, proven: false });
+        let pool = &self.attempt.candidates;
+        if pool.is_empty() {
+            return self
+                .among(self.attempt.chunks.iter().map(|chunk| &chunk.source), source)
+                .unwrap_or_else(|| {
+                    let all_kept = self.kept == self.attempt.chunks.len();
+                    match self.crowd.clone().filter(|crowd| all_kept && crowd.is_heavy()) {
+                        Some(crowd) => Miss::Crowded { crowd, proven: false },
+                        None => Miss::Unexplained,
+                    }
+                });
         }
-        let is_own = |candidate: &Candidate| *candidate.source == *source;
-        let Some(position) = self.pool.iter().position(is_own) else {
-            return Miss::NotInPool { pool: self.pool.len() };
-        };
-        let rank = position + 1;
-        let own = self.pool.iter().filter(|candidate| is_own(candidate));
-        let search_rank = own.map(|candidate| candidate.search_rank).min().unwrap_or(rank);
-        let ahead: HashSet<&Text> = self.pool[..position].iter().map(|own| &own.source).collect();
-        let is_below = rank > self.kept;
-        match &self.crowd {
-            _ if is_below && search_rank <= self.kept && is_reranked(self.pool) => {
-                Miss::Dropped { search_rank, rank }
-            }
-            // With one slot a source, it would have been kept.
-            Some(crowd) if is_below && ahead.len() < self.kept => {
+        let own = || (1..).zip(pool).filter(|(_, candidate)| *candidate.source == *source);
+        if let Some((rank, _)) = own().next().filter(|(rank, _)| *rank > self.kept)
+            && let Some(search_rank) = own().map(|(_, candidate)| candidate.search_rank).min()
+            && search_rank <= self.kept
+            && is_reranked(pool)
+        {
+            return Miss::Dropped { search_rank, rank };
+        }
+        self.among(pool.iter().map(|candidate| &candidate.source), source)
+            .unwrap_or(Miss::NotInPool { pool: pool.len() })
+    }
+
+    /// Why a source that is in `ranking` was not kept.
+    fn among(
+        &self,
+        ranking: impl Iterator<Item = &'a Text> + Clone,
+        source: &str,
+    ) -> Option<Miss<'a>> {
+        let ahead = ranking.clone().position(|own| **own == *source)?;
+        let fits_with_one_slot_each = || slots(ranking.take(ahead)).len() < self.kept;
+        Some(match &self.crowd {
+            Some(crowd) if ahead >= self.kept && fits_with_one_slot_each() => {
                 Miss::Crowded { crowd: crowd.clone(), proven: true }
             }
-            _ => Miss::BelowCut { rank, kept: self.kept },
-        }
+            _ => Miss::BelowCut { rank: ahead + 1, kept: self.kept },
+        })
     }
 }
 
@@ -131,31 +153,25 @@ pub fn is_reranked(pool: &[Candidate]) -> bool {
 
 /// Each source that was needed and not retrieved, or not within the first `cut`.
 pub fn of(attempt: &Attempt, cut: Option<usize>) -> Vec<(&Text, Miss<'_>)> {
-    let Some(kept) = cut else {
-        let missing = attempt.missing();
-        if missing.is_empty() {
-            return Vec::new();
+    let question = &attempt.question;
+    let missing = match cut {
+        Some(cut) => {
+            let is_kept = |source: &&Text| attempt.sources().take(cut).any(|own| own == *source);
+            let (found, missing): (Vec<_>, Vec<_>) = question.expected().partition(is_kept);
+            if question.any_source && !found.is_empty() { Vec::new() } else { missing }
         }
-        let retrieval = Retrieval::of(attempt);
-        return missing.into_iter().map(|source| (source, retrieval.explain(source))).collect();
+        None => attempt.missing(),
     };
-    // The scores count a source once, so its rank is its place among distinct sources.
-    let ranks = sources::slots(attempt);
-    let misses: Vec<_> = (attempt.question.expected())
-        .filter_map(|source| match ranks.get_index_of(source) {
-            Some(position) if position < kept => None,
-            Some(position) => Some((source, Miss::BelowCut { rank: position + 1, kept })),
-            None => Some((source, Miss::Unexplained)),
-        })
-        .collect();
-    let found_one = misses.len() < attempt.question.expected().count();
-    if attempt.question.any_source && found_one { Vec::new() } else { misses }
+    if missing.is_empty() {
+        return Vec::new();
+    }
+    let retrieval = Retrieval::of(attempt, cut);
+    missing.into_iter().map(|source| (source, retrieval.explain(source))).collect()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Chunk;
 
     /// Each letter is a chunk of the source of that name.
     fn attempt(kept: &str, pool: &str) -> Attempt {
@@ -175,7 +191,7 @@ mod tests {
     }
 
     fn why(attempt: &Attempt) -> Option<String> {
-        Retrieval::of(attempt).explain("x").phrase("page")
+        Retrieval::of(attempt, None).explain("x").phrase("page")
     }
 
     #[test]

@@ -42,7 +42,8 @@ pub enum Place {
 
 /// Why an expected source was not retrieved, as a phrase: "J Balvin took 4 of 6 slots".
 pub fn why_missing(suite: &Suite, _run: usize, attempt: &Attempt, source: &str) -> Option<String> {
-    misses::Retrieval::of(attempt).explain(source).phrase(&suite.source_word)
+    let cut = roles::cut_of(attempt, roles::scored_depth(suite));
+    misses::Retrieval::of(attempt, cut).explain(source).phrase(&suite.source_word)
 }
 
 /// A source's name, short enough to stand in a sentence.

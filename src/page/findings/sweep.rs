@@ -1,9 +1,9 @@
 //! What another k or a cap would have retrieved.
 
 use askama::Template;
-use indexmap::IndexMap;
 
 use super::links::{Link, Linker, Links};
+use crate::analysis::findings::misses::slots;
 use crate::analysis::findings::named;
 use crate::analysis::findings::sweep::{self, Change, Rule, Sweep, Unreproduced, Variant};
 use crate::chart::Tone;
@@ -196,13 +196,9 @@ fn variant(variant: &Variant, sweep: &Sweep, run: usize, linker: &Linker) -> Var
 
 /// "Marvin Gaye ×2, Prince and Adele".
 fn with_slots(kept: &[&Text]) -> String {
-    let mut slots: IndexMap<&Text, usize> = IndexMap::new();
-    for source in kept {
-        *slots.entry(source).or_default() += 1;
-    }
     let each = |(source, slots): (&Text, usize)| match slots {
         1 => named(source),
         _ => format!("{}\u{a0}×{slots}", named(source)),
     };
-    list(slots.into_iter().map(each), 8)
+    list(slots(kept.iter().copied()).into_iter().map(each), 8)
 }

@@ -1,0 +1,120 @@
+//! Which answers are followed.
+
+use std::cmp::Reverse;
+
+use super::{Place, retelling};
+use crate::analysis::findings::misses::{self, Miss};
+use crate::analysis::findings::roles;
+use crate::analysis::{Study, Suite};
+use crate::config::Config;
+use crate::model::trace::Trace;
+use crate::model::{Attempt, Problem};
+
+/// A telling answer is soon found, so a large study is not searched to its end.
+const MOST_RUNS: usize = 24;
+const MOST_QUESTIONS: usize = 200;
+
+pub fn places(study: &Study, config: &Config) -> Result<Vec<Place>, Problem> {
+    let settings = &config.walkthrough;
+    let runs = runs(study, settings.run.as_deref()).map_err(|own| own.at("[walkthrough] run"))?;
+    if settings.questions.is_empty() {
+        let is_wanted = study.companions.traces.is_empty() || settings.run.is_some();
+        let telling = |&(suite, run): &(usize, usize)| telling_question(study, suite, run);
+        let places = runs.iter().filter(|_| is_wanted).take(MOST_RUNS).filter_map(telling);
+        return Ok(fullest(study, places).into_iter().collect());
+    }
+    let named = |name: &String| {
+        let asked = runs.iter().filter_map(|&(suite, run)| {
+            let place = Place { suite, run, question: question_named(&study.suites[suite], name)? };
+            place.attempt(study).map(|_| place)
+        });
+        fullest(study, asked.take(MOST_RUNS)).ok_or_else(|| {
+            let asked = runs.iter().take(MOST_RUNS).flat_map(|&(suite, run)| {
+                let suite = &study.suites[suite];
+                let all = suite.questions.iter().enumerate();
+                all.filter(move |(question, _)| suite.runs[run].attempt(*question).is_some())
+            });
+            Problem::unknown("question", name, asked.map(|(_, question)| &*question.key))
+                .at("[walkthrough] questions")
+        })
+    };
+    settings.questions.iter().map(named).collect()
+}
+
+/// Where a trace's question stands in the run that the trace names.
+pub fn place_of(trace: &Trace, study: &Study) -> Option<Place> {
+    let (suite, run) = *runs(study, Some(trace.run.as_deref()?)).ok()?.first()?;
+    let mut names = [&trace.id, &trace.question].into_iter().flatten();
+    let question = names.find_map(|name| question_named(&study.suites[suite], name))?;
+    let place = Place { suite, run, question };
+    place.attempt(study).map(|_| place)
+}
+
+/// The named run, else the runs of the named setup; with no name, every run, baselines first.
+fn runs(study: &Study, name: Option<&str>) -> Result<Vec<(usize, usize)>, Problem> {
+    let all: Vec<(usize, usize)> = (study.suites.iter().enumerate())
+        .flat_map(|(index, suite)| suite.runs_in_order().map(move |run| (index, run)))
+        .collect();
+    let Some(name) = name else { return Ok(all) };
+    let names = |(suite, run): (usize, usize)| {
+        let (suite, run) = (&study.suites[suite], &study.suites[suite].runs[run]);
+        [run.run.name.as_str(), suite.setups[run.setup].name.as_str()]
+    };
+    let named = |kind: usize| -> Vec<_> {
+        all.iter().copied().filter(|&run| names(run)[kind] == name).collect()
+    };
+    [named(0), named(1)]
+        .into_iter()
+        .find(|runs| !runs.is_empty())
+        .ok_or_else(|| Problem::unknown("run or setup", name, all.into_iter().flat_map(names)))
+}
+
+fn question_named(suite: &Suite, name: &str) -> Option<usize> {
+    let by_key = suite.questions.iter().position(|own| *own.key == *name);
+    by_key.or_else(|| suite.questions.iter().position(|own| own.title.trim() == name.trim()))
+}
+
+/// How many of the story's steps an attempt has data for.
+fn steps(attempt: &Attempt) -> usize {
+    let has = [
+        attempt.question.text.is_some(),
+        !attempt.chunks.is_empty(),
+        attempt.chunks.iter().any(|chunk| chunk.text.is_some()),
+        attempt.chunks.iter().any(|chunk| chunk.closeness.is_some()),
+        attempt.answer.is_some(),
+        attempt.claims().next().is_some(),
+        !attempt.candidates.is_empty(),
+    ];
+    has.into_iter().filter(|has| *has).count()
+}
+
+/// The first of the answers with the most steps, vectors included.
+fn fullest(study: &Study, places: impl Iterator<Item = Place>) -> Option<Place> {
+    let steps =
+        |attempt| steps(attempt) + usize::from(retelling::vectors(study, attempt).is_some());
+    places.min_by_key(|place| Reverse(place.attempt(study).map(steps)))
+}
+
+/// An answer teaches most when something went right, and something went wrong for a reason that shows.
+fn telling_question(study: &Study, suite: usize, run: usize) -> Option<Place> {
+    let depth = roles::scored_depth(&study.suites[suite]);
+    let worth = |attempt: &Attempt| {
+        let misses = misses::of(attempt, roles::cut_of(attempt, depth));
+        let claims = |backed: bool| attempt.claims().any(|claim| claim.backed == Some(backed));
+        let lessons = [
+            misses.iter().any(|(_, miss)| *miss != Miss::Unexplained),
+            misses.len() < attempt.question.expected().count(),
+            misses.len() == 1,
+            claims(true),
+            claims(false),
+        ];
+        (steps(attempt), lessons.into_iter().filter(|lesson| *lesson).count())
+    };
+    let answers = (0..study.suites[suite].questions.len()).filter_map(|question| {
+        let place = Place { suite, run, question };
+        let has_story = |own: &&Attempt| own.error.is_none() && !own.chunks.is_empty();
+        Some((place, place.attempt(study).filter(has_story)?))
+    });
+    let best = answers.take(MOST_QUESTIONS).min_by_key(|(_, attempt)| Reverse(worth(attempt)));
+    best.map(|(place, _)| place)
+}
