@@ -14,9 +14,6 @@ inputs:
   baseline:
     description: The run or setup to measure against. A pull request is gated against the base branch's version of it.
     default: ""
-  rules:
-    description: Rules for `report check`, one a line, such as `--max-drop recall@5=0.05`. They add to those in report.toml.
-    default: ""
   working-directory:
     description: The folder that the other inputs are relative to.
     default: "."
@@ -88,7 +85,6 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
-        INPUT_RULES: ${{ inputs.rules }}
         BASE_SHA: ${{ github.event.pull_request.base.sha }}
         HEAD_SHA: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/scripts/action/gate.sh"

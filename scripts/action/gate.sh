@@ -4,13 +4,6 @@ set -euo pipefail
 # shellcheck source-path=SCRIPTDIR
 source "$GITHUB_ACTION_PATH/scripts/action/inputs.sh"
 
-# A rule may name a group with spaces in it, so a line is split only where a flag starts.
-flags=()
-while read -r line; do
-  read -r flag value <<<"$line"
-  [[ -z $flag ]] || flags+=("$flag${value:+=$value}")
-done <<<"${INPUT_RULES// --/$'\n'--}"
-
 # What is checked out is usually the pull request merged into a base that is newer than BASE_SHA.
 read -r first second _ <<<"$(git cat-file commit HEAD | sed -n '/^$/,$d; s/^parent //p' | tr '\n' ' ')"
 base=$BASE_SHA
@@ -21,5 +14,5 @@ tree=$(mktemp -d "$RUNNER_TEMP/base.XXXXXX")
 git worktree add --quiet --detach "$tree" "$base"
 trap 'git worktree remove --force "$tree"' EXIT
 
-# The bash that macOS ships takes an empty array for an unset one.
-report check-change --base "$tree/$(git rev-parse --show-prefix)" ${flags[@]+"${flags[@]}"} "${arguments[@]}"
+report check-change --base "$tree/$(git rev-parse --show-prefix)" \
+  --summary "$GITHUB_STEP_SUMMARY" "${arguments[@]}"

@@ -116,4 +116,12 @@ fn in_companions(companions: &mut Companions, visit: &mut Visitor) {
         each(trace.metadata_mut().map(|(_, value)| value), visit);
         in_scores(&mut trace.scores, visit);
     }
+    for consistency in &mut companions.consistency {
+        for batch in &mut consistency.batches {
+            each(batch.sources.iter_mut().chain([&mut batch.question]), visit);
+        }
+        for alone in &mut consistency.alone {
+            each([&mut alone.source, &mut alone.question], visit);
+        }
+    }
 }

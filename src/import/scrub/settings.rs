@@ -27,7 +27,11 @@ const PATH_WORDS: [&str; 5] = ["path", "dir", "directory", "folder", "file"];
 
 pub fn clean(inputs: &mut Inputs, publish: &Publish, known: &mut Known) {
     let rules = Rules::new(publish);
-    let configs = inputs.runs.iter_mut().map(|run| &mut run.config);
+    let scorers = inputs.companions.consistency.iter_mut().flat_map(|consistency| {
+        let batches = consistency.batches.iter_mut().map(|batch| &mut batch.settings);
+        batches.chain(consistency.alone.iter_mut().map(|alone| &mut alone.settings))
+    });
+    let configs = inputs.runs.iter_mut().map(|run| &mut run.config).chain(scorers);
     let mut by_key: BTreeMap<&str, Vec<&mut String>> = BTreeMap::new();
     for (key, value) in configs.flat_map(|config: &mut IndexMap<_, _>| config.iter_mut()) {
         by_key.entry(key).or_default().push(value);
@@ -122,7 +126,7 @@ mod tests {
     #[test]
     fn a_named_key_is_hidden_at_any_depth_and_still_differs() {
         let publish =
-            Publish { hide_config: vec!["base_url".into(), "db*".into()], hide_text: false };
+            Publish { hide_config: vec!["base_url".into(), "db*".into()], ..Publish::default() };
         for key in ["base_url", "llm.baseUrl", "db.host", "dbName"] {
             assert_eq!(
                 cleaned(&publish, key, ["a", "b", "a"]),

@@ -1,0 +1,101 @@
+//! `report check-change`: the action's gate. It is hidden, since it is no promise to anyone else.
+
+mod pairs;
+mod sides;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::compare::window_width;
+use super::{Console, input};
+use crate::analysis::Study;
+use crate::analysis::gate::{self, Ruling};
+use crate::config::Config;
+use crate::export::{ruling, terminal};
+use crate::model::{Problem, Problems};
+use crate::text::words::one_line;
+use pairs::Pair;
+
+/// Check the runs that were added or changed against those of another checkout
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(hide = true)]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+    /// What the working folder is in a checkout of the base branch
+    #[arg(long, value_name = "DIR")]
+    base: PathBuf,
+    /// The file that the verdicts are added to, as Markdown
+    #[arg(long, value_name = "FILE")]
+    summary: PathBuf,
+}
+
+pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
+    let mut config = args.input.config_with_rules()?;
+    let baseline = config.baseline.take();
+    let inputs = sides::read(&mut config, baseline.as_deref(), &args.base)?;
+    let mut said = Said { console, summary: String::new() };
+    for failure in &inputs.companions.failures {
+        said.note("This file could not be read, and was left out:", &sides::described(failure))?;
+    }
+
+    let mut passed = true;
+    if inputs.runs.iter().all(|run| run.origin.path.starts_with(&args.base)) {
+        said.note("This change adds or changes no run, so there is nothing to check.", "")?;
+    } else {
+        let study = Study::new(inputs, &config)?;
+        for pair in pairs::all(&study, &config, baseline.as_deref(), &args.base)? {
+            passed &= check(pair, &study, config.clone(), &mut said)?;
+        }
+    }
+
+    let file = std::fs::File::options().append(true).create(true).open(&args.summary);
+    if let Err(error) = file.and_then(|mut file| file.write_all(said.summary.as_bytes())) {
+        console.warn(&format!("cannot write the summary: {error}"));
+    }
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn check(pair: Pair, study: &Study, mut config: Config, said: &mut Said) -> Result<bool, Problems> {
+    let rules = &mut config.check;
+    if pair.baseline.is_none() {
+        said.note(
+            "The base branch has nothing to compare this with, so only min and max rules apply:",
+            pair.candidate,
+        )?;
+        rules.max_drop.clear();
+        rules.require_gain.clear();
+        if rules.min.is_empty() && rules.max.is_empty() {
+            return Ok(true);
+        }
+    }
+    rules.candidate = Some(pair.candidate.to_owned());
+    // As its own baseline, a candidate is judged alone.
+    config.baseline = Some(pair.baseline.unwrap_or(pair.candidate).to_owned());
+    let ruling = gate::judge(study, &config)?;
+    said.ruling(&ruling)?;
+    Ok(ruling.passed())
+}
+
+/// Everything is said twice: in the log, and in the job's summary.
+struct Said<'a> {
+    console: &'a Console,
+    summary: String,
+}
+
+impl Said<'_> {
+    /// `subject` is users' text, which an indent keeps from being read as Markdown.
+    fn note(&mut self, sentence: &str, subject: &str) -> Result<(), Problem> {
+        let subject = one_line(subject);
+        self.summary += &format!("{sentence}\n\n    {subject}\n\n");
+        self.console.result(&format!("{sentence} {subject}\n"))
+    }
+
+    fn ruling(&mut self, ruling: &Ruling) -> Result<(), Problem> {
+        self.summary += &ruling::job_summary(ruling);
+        let table = terminal::text(&ruling::document(ruling), window_width());
+        self.console.result(&(table + &ruling::annotations(ruling)))
+    }
+}

@@ -1,0 +1,261 @@
+//! The shell steps of `action.yml`, run as GitHub's runner would, on a repository of our own.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::project::{Outcome, Project, has, lacks};
+
+const ACTION: &str = include_str!("../../../action.yml");
+
+/// A repository in `repo`, beside the runner's own files.
+struct Job {
+    project: Project,
+    /// The values of `${{ … }}`.
+    context: BTreeMap<String, String>,
+}
+
+impl Job {
+    /// With `files` committed to main, and a branch checked out for the pull request.
+    fn on_main(files: &[(&str, Value)]) -> Self {
+        let project = Project::new().file("repo/README.md", "").file("runner/summary", "");
+        let mut job = Self { project, context: BTreeMap::new() };
+        job.git(&["init", "--initial-branch=main"]);
+        job.commit(files);
+        job.set("github.event.pull_request.base.sha", &job.git(&["rev-parse", "HEAD"]));
+        job.set("inputs.working-directory", ".");
+        job.git(&["switch", "--create", "change"]);
+        job
+    }
+
+    fn set(&mut self, name: &str, value: &str) {
+        self.context.insert(name.to_owned(), value.to_owned());
+    }
+
+    fn with(mut self, input: &str, value: &str) -> Self {
+        self.set(&format!("inputs.{input}"), value);
+        self
+    }
+
+    /// A command that knows nothing of the user's git settings, or of a CI that runs these tests.
+    fn command(&self, program: &str) -> Command {
+        let binary = Path::new(env!("CARGO_BIN_EXE_report")).parent().unwrap();
+        let mut command = Command::new(program);
+        command.current_dir(self.project.path("repo")).env_clear();
+        command.env("PATH", format!("{}:{}", binary.display(), std::env::var("PATH").unwrap()));
+        command.env("HOME", self.project.path("runner")).env("GIT_CONFIG_NOSYSTEM", "1");
+        command
+    }
+
+    fn git(&self, args: &[&str]) -> String {
+        let author = ["-c", "user.name=Test", "-c", "user.email=test@example.test"];
+        Outcome::of(self.command("git").args(author).args(args)).exits(0).stdout.trim().to_owned()
+    }
+
+    /// A string is saved as it is, and a null removes the file.
+    fn commit(&self, files: &[(&str, Value)]) {
+        for (name, content) in files {
+            let name = format!("repo/{name}");
+            match content {
+                Value::Null => std::fs::remove_file(self.project.path(&name)).unwrap(),
+                Value::String(text) => self.project.write(&name, text),
+                run => self.project.write(&name, run.to_string()),
+            }
+        }
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--allow-empty", "--message=Change"]);
+    }
+
+    /// Commits `files` to the branch, checks out its merge into main, and runs the action.
+    fn pull_request(&mut self, files: &[(&str, Value)]) -> Outcome {
+        self.commit(files);
+        self.set("github.event.pull_request.head.sha", &self.git(&["rev-parse", "HEAD"]));
+        self.git(&["switch", "--detach", "main"]);
+        self.git(&["merge", "--no-ff", "--no-edit", "change"]);
+        self.step("Render the site", "pull_request").exits(0);
+        self.step("Gate the pull request", "pull_request")
+    }
+
+    fn step(&self, name: &str, event: &str) -> Outcome {
+        let step = ACTION.split("- name: ").find(|step| step.starts_with(name)).unwrap();
+        let mut bash = self.command("bash");
+        bash.env("GITHUB_ACTIONS", "true").env("GITHUB_EVENT_NAME", event);
+        bash.env("GITHUB_ACTION_PATH", env!("CARGO_MANIFEST_DIR"));
+        bash.env("RUNNER_OS", "Linux").env("RUNNER_ARCH", "X64");
+        for (variable, path) in [
+            ("RUNNER_TEMP", "runner"),
+            ("GITHUB_OUTPUT", "runner/output"),
+            ("GITHUB_PATH", "runner/path"),
+            ("GITHUB_STEP_SUMMARY", "runner/summary"),
+        ] {
+            bash.env(variable, self.project.path(path));
+        }
+        for (key, value) in step.lines().filter_map(|line| line.trim().split_once(": ")) {
+            let expression = value.trim_matches(['$', '{', '}', ' ']);
+            let evaluated = self.context.get(expression).map_or("", String::as_str);
+            match key {
+                "run" => bash.args(["-eo", "pipefail", "-c", value]),
+                "working-directory" => bash.current_dir(self.project.path("repo").join(evaluated)),
+                _ if key == key.to_uppercase() => bash.env(key, evaluated),
+                _ => continue,
+            };
+        }
+        Outcome::of(&mut bash)
+    }
+
+    fn summary(&self) -> String {
+        self.project.read("runner/summary")
+    }
+
+    fn site(&self, page: &str) -> std::path::PathBuf {
+        Path::new(self.project.read("runner/output").trim().strip_prefix("site=").unwrap())
+            .join(page)
+    }
+}
+
+/// A run that gets the first `right` of twenty questions right, with more fields from `more`.
+fn run_with(right: usize, mut more: Value) -> Value {
+    let result = |i| json!({"question": format!("Q{i}?"), "group": "hard ones", "metrics": {"correct": i < right}});
+    more["results"] = (0..20).map(result).collect();
+    more
+}
+
+fn run(right: usize) -> Value {
+    run_with(right, json!({}))
+}
+
+#[test]
+fn no_expression_is_pasted_into_a_script() {
+    let scripts: Vec<&str> =
+        ACTION.lines().filter_map(|line| line.trim().strip_prefix("run: ")).collect();
+    assert_eq!(scripts.len(), ACTION.matches("shell: bash").count());
+    for script in scripts {
+        assert!(script.starts_with("bash ") && !script.contains("${{"), "{script}");
+    }
+}
+
+#[test]
+fn a_push_gives_a_site_of_our_files_only_and_the_comparison_as_summary() {
+    let files =
+        [("runs/before.json", run(5)), ("runs/after.json", run(19)), ("output/mine", json!(""))];
+    let job = Job::on_main(&files);
+    job.step("Look for report", "push").exits(0);
+    job.step("Render the site", "push").exits(0);
+    assert!(job.site("index.html").is_file() && !job.site("mine").exists());
+    has(&job.summary(), "after");
+}
+
+#[test]
+fn an_added_run_is_checked_against_main_whatever_its_name() {
+    for (right, code) in [(2, 1), (18, 0)] {
+        let mut job = Job::on_main(&[("runs/z.json", run(18))]);
+        job.pull_request(&[("runs/baseline.json", run(right))]).exits(code).prints("base/z");
+        has(&job.summary(), "base/z");
+        assert!(job.site("index.html").is_file());
+        assert_eq!(job.git(&["status", "--porcelain"]), "");
+    }
+}
+
+#[test]
+fn an_overwritten_run_is_checked_against_its_earlier_version() {
+    let named =
+        |right| run_with(right, json!({"name": "prod", "setup": "prod", "config": {"k": 5}}));
+    let mut job = Job::on_main(&[("runs/latest.json", named(18)), ("runs/old.json", run(2))]);
+    job.pull_request(&[("runs/latest.json", named(2))]).exits(1).prints("base/prod");
+}
+
+#[test]
+fn every_added_setup_is_checked_and_repeats_count_as_one() {
+    let repeat = |right| run_with(right, json!({"config": {"k": 5}}));
+    let added = [
+        ("runs/bad-a.json", repeat(2)),
+        ("runs/bad-b.json", repeat(3)),
+        ("runs/good.json", run(20)),
+    ];
+    let mut job = Job::on_main(&[("runs/first.json", run(18))]);
+    job.pull_request(&added).exits(1).prints("bad failed").prints("good passed");
+}
+
+#[test]
+fn among_several_on_main_the_baseline_is_never_guessed() {
+    let main = [("runs/one.json", run(2)), ("runs/two.json", run(18))];
+    let added = [("runs/new.json", run(3))];
+    Job::on_main(&main).pull_request(&added).exits(2).says("baseline");
+    Job::on_main(&main).with("baseline", "one").pull_request(&added).exits(0);
+    Job::on_main(&main).with("baseline", "two").pull_request(&added).exits(1);
+
+    let dated = [("runs/2026-01-01.json", run(2)), ("runs/2026-02-01.json", run(18))];
+    Job::on_main(&dated).pull_request(&added).exits(1).prints("base/2026-02-01");
+}
+
+#[test]
+fn moving_a_run_or_lagging_behind_main_is_no_change() {
+    let mut job = Job::on_main(&[("runs/before.json", run(18)), ("runs/a.json", run(2))]);
+    job.git(&["switch", "main"]);
+    job.commit(&[("runs/merged-since.json", run(1))]);
+    job.git(&["switch", "change"]);
+    job.pull_request(&[("runs/a.json", Value::Null), ("runs/kept/b.json", run(2))]).exits(0);
+    has(&job.summary(), "adds or changes no run");
+}
+
+#[test]
+fn the_first_runs_meet_only_the_floors() {
+    for (floor, code) in [("", 0), ("min.correct = 0.1", 0), ("min.correct = 0.9", 1)] {
+        let rules = json!(format!("[check]\nmax_drop.correct = 0\n{floor}"));
+        let mut job = Job::on_main(&[("report.toml", rules)]);
+        job.pull_request(&[("runs/a.json", run(19)), ("runs/b.json", run(5))]).exits(code);
+        has(&job.summary(), "nothing to compare");
+    }
+}
+
+#[test]
+fn a_broken_run_on_main_does_not_block_its_repair() {
+    let mut job = Job::on_main(&[("runs/a.json", json!("{\"results\": ["))]);
+    job.pull_request(&[("runs/a.json", run(5))]).exits(0);
+    has(&job.summary(), "    base/a.json: ");
+}
+
+#[test]
+fn a_named_candidate_is_the_only_one() {
+    let mut job =
+        Job::on_main(&[("runs/a.json", run(18)), ("report.toml", json!("check.candidate = 'a'"))]);
+    job.pull_request(&[("runs/trial.json", run(2))]).exits(0).prints("a passed");
+}
+
+#[test]
+fn inputs_arrive_as_they_were_written() {
+    let rules =
+        json!("exclude = ['my $(runs)/old.json']\ncheck.max_drop.'correct[hard ones]' = 0.01");
+    let main = [
+        ("evals/my $(runs)/a.json", run(18)),
+        ("evals/my $(runs)/old.json", run(2)),
+        ("evals/-it's.toml", rules),
+    ];
+    let mut job = Job::on_main(&main)
+        .with("working-directory", "evals")
+        .with("paths", "my $(runs)\n")
+        .with("config", "-it's.toml");
+    job.pull_request(&[("evals/my $(runs)/b.json", run(17))]).exits(1).prints("hard ones");
+}
+
+#[test]
+fn a_shallow_checkout_fetches_its_base() {
+    let mut job = Job::on_main(&[("runs/a.json", run(18))]);
+    job.pull_request(&[("runs/a.json", run(2))]).exits(1);
+    let [repo, origin] = ["repo", "origin"].map(|name| job.project.path(name));
+    std::fs::rename(&repo, &origin).unwrap();
+    std::fs::create_dir(&repo).unwrap();
+    job.git(&["clone", "--depth=1", &format!("file://{}", origin.display()), "."]);
+    job.step("Gate the pull request", "pull_request").exits(1).prints("base/a");
+}
+
+#[test]
+fn a_different_judge_is_noticed_even_when_it_is_hidden() {
+    let judged = |judge: &str| run_with(18, json!({"config": {"judge_model": judge}}));
+    let hide = json!("publish.hide_config = ['judge_model']");
+    let mut job = Job::on_main(&[("runs/a.json", judged("strict")), ("report.toml", hide)]);
+    job.pull_request(&[("runs/a.json", judged("lenient"))]).exits(1).prints("judge_model");
+    lacks(&job.summary(), "lenient");
+}
