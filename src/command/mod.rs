@@ -1,5 +1,6 @@
 //! The command line: one short file for each subcommand, which only wires things together.
 
+mod change;
 mod check;
 mod compare;
 mod completions;
@@ -8,6 +9,7 @@ mod init;
 mod input;
 mod map;
 mod render;
+mod schema;
 mod serve;
 
 use std::process::ExitCode;
@@ -38,8 +40,10 @@ enum Command {
     Render(render::Args),
     Compare(compare::Args),
     Check(check::Args),
+    CheckChange(change::Args),
     Serve(serve::Args),
     Init(init::Args),
+    Schema(schema::Args),
     Completions(completions::Args),
 }
 
@@ -50,8 +54,10 @@ pub fn main() -> ExitCode {
         Command::Render(args) => render::run(args, &console),
         Command::Compare(args) => compare::run(args, &console),
         Command::Check(args) => check::run(args, &console),
+        Command::CheckChange(args) => change::run(args, &console),
         Command::Serve(args) => serve::run(args, &console),
         Command::Init(args) => init::run(args, &console),
+        Command::Schema(args) => schema::run(args, &console),
         Command::Completions(args) => completions::run(args, &console),
     };
     outcome.unwrap_or_else(|problems| {

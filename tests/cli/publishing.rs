@@ -1,3 +1,8 @@
 //! From a folder of runs to a published link.
 
+#[cfg(unix)]
+mod action;
+mod init;
+mod manual;
+mod privacy;
 mod serve;

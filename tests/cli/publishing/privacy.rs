@@ -1,0 +1,131 @@
+//! What must never reach a published site. Every planted marker starts with `zzq`.
+
+use serde_json::{Value, json};
+
+use crate::project::{Project, has, lacks, run_in};
+
+const TRACE: &str = "Traceback (most recent call last):\n  File \"/home/zzquser/rag/app.py\", line 3, in zzqframe\n    zzqcode()\nTimeoutError: no reply from https://ann:zzqpassword@llm.test for zzqapikey123";
+
+/// `private` goes wherever `hide_text` must remove it.
+fn run(private: &str, correct: u8) -> Value {
+    let source = |name: &str| format!("/home/zzquser/corpus/{name}/README.md");
+    let claims =
+        json!([{"claim": format!("{private}claim"), "supported": correct == 1, "chunk": 1}]);
+    json!({
+        "config": {
+            "llm": {"api_key": "zzqapikey123", "max_tokens": 777},
+            "index": "/Users/zzqmac/index",
+            "system_prompt": format!("Be {private}prompt."),
+            "note": "uses sk-zzqToken0123456789abcdef",
+        },
+        "results": [
+            {
+                "question": "Who wrote it?",
+                "reference": format!("{private}reference"),
+                "answer": format!("{private}answer, from {}", source("a")),
+                "expected": [source("a")],
+                "retrieved": [
+                    {"source": source("b"), "text": format!("{private}chunk: edit /etc/hosts")},
+                    {"source": source("a"), "text": format!("{private}chunk two")},
+                ],
+                "metrics": {
+                    "correct": {"score": correct, "reason": format!("{private}reason")},
+                    "faithfulness": {"score": correct, "claims": claims},
+                },
+            },
+            {"question": "Who failed?", "error": TRACE},
+        ],
+    })
+}
+
+fn planted(private: &str) -> Project {
+    let point = |i: u32| {
+        let text = format!("{private}point {i}");
+        json!({"id": format!("p{i}"), "vector": [1, i, i * i], "text": text, "file": "/home/zzquser/a.pdf"})
+    };
+    Project::new()
+        .json("runs/before.json", run(private, 1))
+        .json("runs/after.json", run(private, 0))
+        .json("runs/vectors.json", (0..6).map(point).collect())
+        .file(
+            "runs/broken.json",
+            json!({"results": format!("{private}broken /home/zzquser/x/y")}).to_string(),
+        )
+}
+
+/// Every name and byte of the site, and what the other commands print.
+fn published(project: &Project) -> String {
+    project.run(&["render", "--keep-going"]).exits(0);
+    let files =
+        project.site().into_iter().map(|(name, bytes)| name + &String::from_utf8_lossy(&bytes));
+    let exports = ["table", "markdown", "json", "csv"].map(|format| {
+        project.run(&["compare", "--keep-going", "--format", format]).exits(0).stdout
+    });
+    let gate = project.run(&["check", "--keep-going", "--max-drop", "correct=0"]).exits(1).stdout;
+    files.chain(exports).chain([gate]).collect()
+}
+
+#[track_caller]
+fn assert_no_marker(published: &str) {
+    let published = published.to_lowercase();
+    let leaks: Vec<String> =
+        published.split("zzq").skip(1).map(|rest| rest.chars().take(30).collect()).collect();
+    assert!(leaks.is_empty(), "{leaks:#?}");
+}
+
+#[test]
+fn credentials_home_paths_and_stack_traces_are_never_published() {
+    let published = published(&planted("open"));
+    assert_no_marker(&published);
+    for kept in ["openanswer", "edit /etc/hosts", "TimeoutError: no reply", "777", "…/a/README.md"]
+    {
+        has(&published, kept);
+    }
+}
+
+#[test]
+fn hidden_text_is_nowhere_in_the_site_and_no_figure_changes() {
+    let project = planted("zzq");
+    let open = project.summary(&["--keep-going"]);
+    project.write("report.toml", "[publish]\nhide_text = true");
+    let published = published(&project);
+    assert_no_marker(&published);
+    has(&published, "Who wrote it?");
+    let hidden = project.summary(&["--keep-going"]);
+    assert_eq!([&hidden["runs"], &hidden["comparisons"]], [&open["runs"], &open["comparisons"]]);
+}
+
+#[test]
+fn sources_that_were_named_after_their_text_are_hidden_with_it() {
+    let csv = "question,answer,contexts,faithfulness\nWho?,zzqanswer,\"['zzq one is a passage.', 'zzq two is another.']\",1\n";
+    let project =
+        Project::new().file("runs/a.csv", csv).file("report.toml", "publish.hide_text = true");
+    for (name, bytes) in project.rendered().site() {
+        assert_no_marker(&(name + &String::from_utf8_lossy(&bytes)));
+    }
+}
+
+#[test]
+fn a_source_that_is_a_path_still_matches_the_expected_one() {
+    let summary = planted("open").summary(&["--keep-going", "--metric", "mrr"]);
+    assert_eq!(run_in(&summary, "before")["metrics"]["mrr"]["mean"], 0.5);
+}
+
+#[test]
+fn hiding_a_setting_neither_merges_runs_nor_makes_them_comparable() {
+    let run = |judge: &str, key: &str| {
+        let results = json!([{"question": "Q?", "metrics": {"correct": 1}}]);
+        json!({"config": {"judge_model": judge, "api_key": key}, "results": results})
+    };
+    let project = Project::new()
+        .json("runs/x-a.json", run("zzqone", "first"))
+        .json("runs/x-b.json", run("zzqone", "second"))
+        .json("runs/x-c.json", run("zzqtwo", "first"))
+        .file("report.toml", "publish.hide_config = ['judge_model']");
+    let summary = project.summary(&[]);
+    let setup = |name| &run_in(&summary, name)["setup"];
+    assert_eq!(setup("x-a"), setup("x-b"));
+    assert_ne!(setup("x-a"), setup("x-c"));
+    assert_eq!(summary["comparisons"][0]["verdict"], "incomparable");
+    lacks(&summary.to_string(), "zzq");
+}
