@@ -104,3 +104,16 @@ pub fn falls_against_total(suite: &Suite, comparison: &Comparison, group: usize)
     gain(comparison.change.delta) > TOLERANCE
         && comparison.groups.get(group).is_some_and(|own| gain(own.delta) < -TOLERANCE)
 }
+
+/// The two setups' plain means, when their gap tells another story than the paired change does.
+///
+/// That happens when they were scored on different questions.
+pub fn misleading_means(suite: &Suite, comparison: &Comparison) -> Option<[f64; 2]> {
+    let mean = |setup: usize| suite.setups[setup].scores[comparison.metric].mean.value;
+    let (before, after, paired) =
+        (mean(comparison.baseline)?, mean(comparison.candidate)?, comparison.change.delta?);
+    let [low, high] = suite.metrics[comparison.metric].scale;
+    let illusion = (after - before - paired).abs();
+    (illusion > (high - low) / 50.0 && illusion > (after - before).abs() / 2.0)
+        .then_some([before, after])
+}

@@ -186,8 +186,25 @@ fn a_group_that_falls_while_the_total_rises_stands_out() {
         .json("runs/new.json", run([0, 1, 1, 1]))
         .rendered()
         .text("index.html");
-    in_order(&page, &["by group", "Exploratory", "▼ −1.00", "+1.00"]);
+    in_order(&page, &["by group", "Exploratory", "+1.00", "▼ −1.00"]);
     lacks(&page, "▼ +");
+}
+
+#[test]
+fn means_over_different_questions_are_called_misleading() {
+    let run = |scores: Value| json!({"results": (0..3).map(|i| json!({"question": format!("Q{i}?"), "metrics": {"faithfulness": scores[i]}})).collect::<Vec<_>>()});
+    let project = Project::new()
+        .json("runs/old.json", run(json!([0, 1, 1])))
+        .json("runs/new.json", run(json!([null, 1, 0.8])))
+        .rendered();
+    in_order(
+        &project.text("index.html"),
+        &[
+            "from 0.67 to 0.90 in new is misleading",
+            "On the 2 that both scored, the change is −0.10.",
+        ],
+    );
+    lacks(&bands().text("index.html"), "misleading");
 }
 
 #[test]
@@ -269,7 +286,8 @@ fn markup_in_any_field_stays_text() {
         project.site().iter().filter(|(name, _)| name.ends_with(".html") || name.ends_with(".svg"))
     {
         let markup = String::from_utf8_lossy(bytes);
-        assert!(!markup.contains("<x-evil") && !markup.contains("onx=\""), "{name}");
+        let mut tags = markup.split('<').skip(1).filter_map(|piece| piece.split('>').next());
+        assert!(!tags.any(|tag| tag.starts_with("x-evil") || tag.contains("onx=\"")), "{name}");
     }
     assert_links_resolve(&project);
 }

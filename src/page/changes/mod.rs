@@ -12,7 +12,7 @@ use super::parts::answer::{Answer, telling_metrics};
 use super::parts::change_table::{self, Rows};
 use super::parts::means::MOST_METRICS;
 use super::parts::pill::Pill;
-use super::parts::{Link, settings};
+use super::parts::{Link, settings, verdict};
 use super::{Address, File, Tab, Within};
 use crate::analysis::comparison::{Pair, headline_of};
 use crate::analysis::movement::{self, is_flaky, typical};
@@ -20,7 +20,7 @@ use crate::analysis::{Comparison, Verdict};
 use crate::chart::Tone;
 use crate::text::Html;
 use crate::text::excerpt::Excerpt;
-use crate::text::words::{counted, in_sentence, shortened};
+use crate::text::words::{counted, in_sentence};
 use moved::Moved;
 
 /// Questions shown with both answers, in each direction. The table has them all.
@@ -52,8 +52,7 @@ struct Section<'a> {
 #[derive(Template)]
 #[template(path = "changes/page.html")]
 struct View<'a> {
-    title: String,
-    details: Vec<String>,
+    verdict: Html,
     baseline: Vec<Link>,
     candidate: Vec<Link>,
     guide: String,
@@ -124,12 +123,7 @@ impl<'a> Changes<'a> {
         });
         let ranked = telling.map(|own| (own, movement::ranked(suite, own)));
         Html::of(&View {
-            title: shortened(&headline.title, 400).into_owned(),
-            details: headline
-                .details
-                .iter()
-                .map(|detail| shortened(detail, 800).into_owned())
-                .collect(),
+            verdict: verdict::opening(&headline),
             baseline: runs(self.baseline),
             candidate: runs(self.candidate),
             guide: here.link(&Address::guide().at("verdicts")),

@@ -2,16 +2,18 @@
 
 use askama::Template;
 
-use crate::analysis::Verdict;
+use crate::analysis::movement::misleading_means;
+use crate::analysis::{Comparison, Verdict};
 use crate::chart::strip::{self, Row};
 use crate::chart::{Tone, padded};
 use crate::model::Direction;
 use crate::page::parts::Link;
 use crate::page::{Address, Within};
-use crate::text::Html;
+use crate::text::{Html, number};
 
 const MOST_PANELS: usize = 12;
 const MOST_ABREAST: usize = 4;
+const MOST_CAUTIONS: usize = 2;
 const MOST_REPEATS: usize = 12;
 /// An axis covers at least this share of its metric's scale, so that a tiny gap does not look large.
 const LEAST_SPAN: f64 = 0.2;
@@ -36,6 +38,7 @@ struct View {
     can_repeat: bool,
     has_verdicts: bool,
     guide: String,
+    cautions: Vec<String>,
 }
 
 pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
@@ -54,7 +57,14 @@ pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
     }
     let names: Vec<(Link, bool)> = setups
         .iter()
-        .map(|&setup| (within.setup_link(setup, here), setups.len() > 1 && setup == suite.baseline))
+        .map(|&setup| {
+            (
+                within.setup_link(setup, here),
+                setups.len() > 1
+                    && setup == suite.baseline
+                    && within.setup_label(setup) != "baseline",
+            )
+        })
         .collect();
     let widest = names
         .iter()
@@ -78,7 +88,36 @@ pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
             metrics.contains(&own.metric) && matches!(own.verdict, Verdict::Better | Verdict::Worse)
         }),
         guide: here.link(&Address::guide().at("noise")),
+        cautions: cautions(within, setups, &metrics),
     })
+}
+
+/// Where the dots suggest a change that the questions do not bear out, the widest gaps first.
+fn cautions(within: Within, setups: &[usize], metrics: &[usize]) -> Vec<String> {
+    let suite = within.suite;
+    let shown = suite
+        .comparisons
+        .iter()
+        .filter(|own| setups.contains(&own.candidate) && metrics.contains(&own.metric));
+    let mut misleading: Vec<_> = shown
+        .filter_map(|own| Some((own, misleading_means(suite, own)?, own.change.delta?)))
+        .collect();
+    let illusion =
+        |(_, [before, after], paired): &(_, [f64; 2], f64)| (after - before - paired).abs();
+    misleading.sort_by(|a, b| illusion(b).total_cmp(&illusion(a)));
+    let caution = |(own, [before, after], paired): (&Comparison, [f64; 2], f64)| {
+        let format = suite.metrics[own.metric].format;
+        format!(
+            "{} going from {} to {} in {} is misleading: those means cover different questions. On the {} that both scored, the change is {}.",
+            within.metric_label(own.metric),
+            format.value(before),
+            format.value(after),
+            within.setup_label(own.candidate),
+            number::count(own.change.paired),
+            format.change(paired)
+        )
+    };
+    misleading.into_iter().take(MOST_CAUTIONS).map(caution).collect()
 }
 
 fn panel(within: Within, setups: &[usize], metric: usize, here: &Address) -> Panel {

@@ -7,7 +7,7 @@ use askama::Template;
 use indexmap::IndexSet;
 
 use super::parts::means::{self, Subject};
-use super::parts::{Link, input, settings};
+use super::parts::{Link, input, settings, verdict};
 use super::{Address, File, Tab, Within, findings, notes, scores};
 use crate::analysis::Suite;
 use crate::analysis::comparison::headline;
@@ -18,8 +18,7 @@ use crate::text::words::{counted, shortened};
 #[derive(Template)]
 #[template(path = "comparison/page.html")]
 struct View {
-    title: String,
-    details: Vec<String>,
+    verdict: Html,
     next: Option<Link>,
     facts: String,
     baseline: Option<(Link, String)>,
@@ -74,12 +73,7 @@ fn view(within: Within, here: &Address) -> View {
     };
     let is_front = *here == Address::front();
     View {
-        title: shortened(&headline.title, 400).into_owned(),
-        details: headline
-            .details
-            .iter()
-            .map(|detail| shortened(detail, 800).into_owned())
-            .collect(),
+        verdict: verdict::opening(&headline),
         next,
         facts: facts(suite),
         baseline: several

@@ -1,6 +1,7 @@
 //! Changes from the baseline, each with its interval and verdict, in all and by group.
 
 use askama::Template;
+use foldhash::HashSet;
 
 use super::Link;
 use super::pill::Pill;
@@ -35,7 +36,8 @@ struct Row {
     paired: String,
     verdict: Pill,
     reason: String,
-    caveats: Vec<String>,
+    /// Each caveat, and whether a row above has said it already.
+    caveats: Vec<(String, bool)>,
 }
 
 #[derive(Template)]
@@ -98,6 +100,7 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
             .map(|other| extent(other))
             .fold(0.0, f64::max)
     };
+    let mut said = HashSet::default();
     let row = |own: &&Comparison| {
         let (metric, change) = (&suite.metrics[own.metric], &own.change);
         let verdict = Pill::verdict(own.verdict);
@@ -145,7 +148,11 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
             },
             verdict,
             reason: shortened(&own.reason, 400).into_owned(),
-            caveats: own.caveats.iter().map(|caveat| shortened(caveat, 400).into_owned()).collect(),
+            caveats: own
+                .caveats
+                .iter()
+                .map(|caveat| (shortened(caveat, 400).into_owned(), !said.insert(caveat.clone())))
+                .collect(),
         }
     };
     let paired = comparisons.iter().any(|own| own.change.paired > 0);

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use askama::Template;
 use askama::filters::HtmlSafe;
+use indexmap::IndexMap;
 
 use crate::analysis::findings::why_missing;
 use crate::model::{Attempt, Chunk, Closeness};
@@ -44,8 +45,8 @@ impl HtmlSafe for ChunkView<'_> {}
 pub struct Chunks<'a> {
     ranked: bool,
     total: usize,
-    missing: Vec<(Cow<'a, str>, String)>,
-    more_missing: usize,
+    /// The missing sources, listed by cause.
+    missing: Vec<(String, String)>,
     found: String,
     shown: Vec<ChunkView<'a>>,
     folded: Vec<ChunkView<'a>>,
@@ -110,13 +111,12 @@ impl<'a> Chunks<'a> {
                 Vec::new(),
                 others
                     .iter()
-                    .map(|(rank, chunk)| format!("{rank}. {}", shortened(&chunk.source, 40)))
+                    .map(|(rank, chunk)| format!("#{rank} {}", shortened(&chunk.source, 40)))
                     .collect::<Vec<_>>()
                     .join(" · "),
             ),
             false => (others.into_iter().map(view).collect(), String::new()),
         };
-        let missing = attempt.missing();
         let found = attempt.found.iter().flatten().map(|found| match found.rank {
             Some(rank) => {
                 format!("{} at rank {}", shortened(&found.source, 80), number::count(rank))
@@ -127,14 +127,17 @@ impl<'a> Chunks<'a> {
             why_missing(within.suite, run, attempt, source)
                 .map_or_else(String::new, |why| shortened(&why, 160).into_owned())
         };
+        let mut causes: IndexMap<String, Vec<Cow<str>>> = IndexMap::new();
+        for (i, source) in attempt.missing().into_iter().enumerate() {
+            let cause = if i < MOST_MISSING { why(source) } else { String::new() };
+            causes.entry(cause).or_default().push(shortened(source, 80));
+        }
         Self {
             ranked: attempt.ranked && attempt.error.is_none(),
             total: attempt.chunks.len(),
-            more_missing: missing.len().saturating_sub(MOST_MISSING),
-            missing: missing
+            missing: causes
                 .into_iter()
-                .take(MOST_MISSING)
-                .map(|source| (shortened(source, 80), why(source)))
+                .map(|(cause, sources)| (list(sources, MOST_MISSING), cause))
                 .collect(),
             found: list(found, MOST_MISSING),
             shown: shown.into_iter().map(view).collect(),
