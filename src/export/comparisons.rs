@@ -22,9 +22,10 @@ pub fn document(study: &Study, config: &Config) -> Vec<Block> {
     let mut blocks = Vec::new();
     for suite in &study.suites {
         let headline = comparison::headline(suite, config);
-        let title = match study.suites.len() {
-            1 => headline.title,
-            _ => format!("{}: {}", suite.name, headline.title),
+        // A suite that is named after one of its runs is known by the title anyway.
+        let title = match study.suites.len() == 1 || suite.setup_named(&suite.name).is_some() {
+            true => headline.title,
+            false => format!("{}: {}", suite.name, headline.title),
         };
         let lead = headline.details.join(" ");
         blocks.extend([Block::Title(title, Tone::Plain), Block::Paragraph(lead.clone())]);
@@ -163,15 +164,15 @@ impl View<'_> {
         let (suite, metric) = (self.suite, comparisons[0].metric);
         let row = |setup: usize, own: Option<&Comparison>| {
             let mut change = self.change(own, metric == 0);
-            let mut name = self.name(setup);
-            match own {
-                None => change[4] = Cell::new("Baseline", Tone::Quiet),
-                Some(own) if own.baseline != suite.baseline => {
-                    name += &format!(" (against {})", self.name(own.baseline))
-                }
-                Some(_) => {}
+            if own.is_none() {
+                change[4] = Cell::new("Baseline", Tone::Quiet);
             }
-            [name.into(), self.mean(setup, metric)].into_iter().chain(change).collect()
+            let by_label = own.filter(|own| own.baseline != suite.baseline);
+            let was = by_label.map(|own| self.mean(own.baseline, metric)).unwrap_or_default();
+            [self.name(setup).into(), was, self.mean(setup, metric)]
+                .into_iter()
+                .chain(change)
+                .collect()
         };
         let mut ranked: Vec<&Comparison> = comparisons.iter().collect();
         let gain = |own: &Comparison| own.gain(suite).map_or(f64::MIN, |gain| gain + 0.0);
@@ -180,6 +181,7 @@ impl View<'_> {
         let rows = [row(suite.baseline, None)].into_iter().chain(candidates).collect();
         let columns = [
             Column { title: "Setup", role: Role::Name },
+            Column { title: "Was", role: Role::Extra },
             Column { title: "Mean", role: Role::Figure },
         ];
         let table = Table::new(&[&columns[..], &COLUMNS_OF_CHANGE].concat(), rows);
@@ -218,6 +220,9 @@ impl View<'_> {
         }
         match (suite.is_totals_only(), suite.setups.len()) {
             (true, 1) => sentences.push("Only totals were saved.".to_owned()),
+            (true, _) if suite.comparisons.iter().any(|own| own.baseline != suite.baseline) => {
+                sentences.push("“Was” is the mean of the same label in the baseline's file, and the change is from that.".to_owned());
+            }
             (true, _) => {}
             (false, 1) => sentences.push("In brackets: questions scored/asked.".to_owned()),
             (false, _) => sentences.push(

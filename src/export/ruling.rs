@@ -47,8 +47,8 @@ pub fn document(ruling: &Ruling) -> Vec<Block> {
     blocks.push(Block::Table(Table::new(&columns, ruling.checks.iter().map(row).collect())));
 
     for check in ruling.failures().filter(|own| !own.costliest.is_empty()).take(MOST_EXPLAINED) {
-        let costs = check.costliest.iter().map(|own| format!("{} ({})", own.question, own.figures));
-        blocks.push(Block::Heading(format!("{}: the questions that cost most", check.rule)));
+        let costs = check.costliest.iter().map(|own| format!("{}: {}", own.figures, own.question));
+        blocks.push(Block::Heading(format!("{}. The questions that cost most", check.rule)));
         blocks.push(Block::List(costs.collect()));
     }
     blocks

@@ -5,7 +5,11 @@ mod exact;
 pub mod holm;
 pub mod power;
 pub mod sign_flip;
+#[cfg(test)]
+mod simulation;
 pub mod student;
+#[cfg(test)]
+mod tests;
 
 /// The level of every test, which makes every interval a 95% one.
 pub const ALPHA: f64 = 0.05;

@@ -178,6 +178,18 @@ impl Comparison {
         Some(comparison)
     }
 
+    /// Whether the candidate's mean looks better only because the two means cover different questions.
+    fn is_flattered(&self, suite: &Suite) -> bool {
+        let shown = &suite.metrics[self.metric];
+        let mean = |setup: usize| suite.setups[setup].scores[self.metric].mean.value;
+        let looks_better =
+            mean(self.baseline).zip(mean(self.candidate)).is_some_and(|(before, after)| {
+                shown.metric.direction.gain(after - before) > 0.0
+                    && shown.format.value(before) != shown.format.value(after)
+            });
+        looks_better && self.gain(suite).is_some_and(|gain| gain <= 0.0)
+    }
+
     /// The change, signed so that positive is good.
     pub fn gain(&self, suite: &Suite) -> Option<f64> {
         self.change.delta.map(|delta| suite.metrics[self.metric].metric.direction.gain(delta))

@@ -30,14 +30,18 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
         }
         _ if change.moved() == 0 => (
             Verdict::Identical,
-            format!("Not one of {} moved.", counted(change.paired, "question")),
+            format!("No question moved, of {} compared.", count(change.paired)),
         ),
         _ if gain == 0.0 => {
             unclear(format!("It leans neither way: gains and losses cancel out ({tally})."))
         }
+        _ if floor > 0.0 && difference(floor, gain.abs()) <= 0.0 => unclear(format!(
+            "It leans {leans}, but by no more than the noise floor of {}.",
+            plain(floor)
+        )),
         (Some(p), Some(adjusted)) if adjusted > ALPHA => {
             own.questions_needed = change.effect.map(|effect| effect.questions_needed(tests));
-            let doubt = if p <= ALPHA {
+            let doubt = if p <= ALPHA && !within_band(own, suite) {
                 format!(
                     "It leans {leans}, and only the correction for making {tests} comparisons stands in the way"
                 )
@@ -51,14 +55,10 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
         _ if within_band(own, suite) => unclear(format!(
             "It leans {leans}, but unchanged repeats differ by as much; more repeats, not more questions, would settle it."
         )),
-        _ if difference(floor, gain.abs()) <= 0.0 => unclear(format!(
-            "It leans {leans}, but by no more than the noise floor of {}.",
-            plain(floor)
-        )),
         _ => (
             if gain > 0.0 { Verdict::Better } else { Verdict::Worse },
             format!(
-                "Of {}, {tally}; the change is too large to be chance.",
+                "The change over {} ({tally}) is too large to put down to chance.",
                 counted(change.paired, "question")
             ),
         ),
@@ -110,6 +110,16 @@ pub fn caveats(own: &Comparison, suite: &Suite, config: &Config) -> Vec<String> 
     let [before, after] = [baseline, candidate].map(|setup| setup.scores[own.metric].mean);
     let name = config.label(&candidate.name);
     let coverage = &own.coverage;
+    if own.is_flattered(suite) {
+        let format = suite.metrics[own.metric].format;
+        caveats.push(format!(
+            "The move from {} to {} is no evidence of a gain: on the {} that both scored, the change is {}.",
+            format.optional(before.value),
+            format.optional(after.value),
+            counted(own.change.paired, "question"),
+            format.change(own.change.delta.unwrap_or(0.0))
+        ));
+    }
     if coverage.lost() > 0 {
         caveats.push(format!("{name} has no score for {}, which may flatter it.", coverage.loss()));
     }

@@ -11,7 +11,7 @@ use crate::analysis::{Comparison, Verdict};
 use crate::config::gate::Gate;
 use crate::model::Problem;
 use crate::stats::sign_flip;
-use crate::text::number::{count, plain};
+use crate::text::number::{count, p_value, plain};
 use crate::text::words::{counted, list};
 
 pub const COMPARABLE: &str = "The runs must be comparable";
@@ -44,7 +44,9 @@ fn is_gated(own: &Comparison, trial: &Trial, targets: &[Target]) -> bool {
 pub fn nothing_worse(trial: &Trial) -> Vec<Check> {
     let check = |own: &Comparison| {
         let moved = Trial::moved(&own.change, trial.suite.metrics[own.metric].format)?;
-        let figures = format!("{moved}. {}. {}", own.verdict.label(), own.reason);
+        let p = own.p_adjusted.filter(|_| own.change.moved() > 0);
+        let p = p.map(|p| format!(" (adj. p {})", p_value(p))).unwrap_or_default();
+        let figures = format!("{moved}: {}{p}", own.verdict.label());
         let rule = trial.titled(format!("{} may not be clearly worse", trial.key(own.metric)));
         let mut check = Check::new(rule, own.verdict != Verdict::Worse, figures);
         if !check.passed {
@@ -141,10 +143,8 @@ pub fn doubts(trial: &Trial, targets: &[Target]) -> Vec<String> {
     let Some(baseline) = trial.baseline else { return doubts };
     if trial.suite.is_totals_only() {
         doubts.extend(gated(trial, targets).flat_map(|own| own.caveats.iter().cloned()));
-    } else if baseline != trial.suite.baseline {
-        // The suite's own notices are about its own baseline.
-        let pairing = Pairing::new(trial.suite, baseline, trial.candidate);
-        doubts.extend(pairing.notice(trial.suite));
+    } else {
+        doubts.extend(Pairing::new(trial.suite, baseline, trial.candidate).notice(trial.suite));
     }
     doubts
 }

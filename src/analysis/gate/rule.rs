@@ -10,6 +10,8 @@ use crate::text::number::{Format, count};
 /// A mean of 0.9 may be stored as 0.8999999999999999, and must still reach 0.9.
 const ROUNDING: f64 = 1e-9;
 
+const NO_SCORES: &str = "The candidate has no scores.";
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Min,
@@ -140,7 +142,10 @@ impl Target<'_> {
     /// One for each label and group that the rule covers and that has figures. With none, it fails.
     pub fn checks(&self, trials: &[Trial]) -> Vec<Check> {
         let in_trial = |trial: &Trial| {
-            let check = |scope| match self.rule.is_relative() {
+            let check = |scope: Scope| match self.rule.is_relative() {
+                _ if trial.lacks(scope) => {
+                    Some(self.check(trial, scope, false, NO_SCORES.to_owned()))
+                }
                 true => self.on_change(trial, scope),
                 false => self.on_mean(trial, scope),
             };
@@ -152,7 +157,7 @@ impl Target<'_> {
         }
         let figures = match self.rule.is_relative() {
             true => "There are no scores that can be compared.",
-            false => "The candidate has no scores.",
+            false => NO_SCORES,
         };
         vec![Check::new(self.wording(self.group), false, figures.to_owned())]
     }

@@ -54,8 +54,19 @@ impl<'a> Trial<'a> {
 
     /// The candidate's.
     pub fn mean(&self, scope: Scope) -> Mean {
-        let scores = &self.suite.setups[self.candidate].scores[scope.metric];
+        self.mean_of(self.candidate, scope)
+    }
+
+    fn mean_of(&self, setup: usize, scope: Scope) -> Mean {
+        let scores = &self.suite.setups[setup].scores[scope.metric];
         scope.group.map_or(scores.mean, |group| scores.groups[group])
+    }
+
+    /// Whether the candidate has no score where it should: it failed, or the baseline has one.
+    pub fn lacks(&self, scope: Scope) -> bool {
+        let own = self.mean(scope);
+        let before = self.baseline.and_then(|baseline| self.mean_of(baseline, scope).value);
+        own.value.is_none() && (own.failed > 0 || before.is_some())
     }
 
     pub fn comparison(&self, metric: usize) -> Option<&Comparison> {

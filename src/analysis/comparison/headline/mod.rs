@@ -1,10 +1,13 @@
 //! What a reviewer should hear first.
 
-use super::{Comparison, Verdict, verdict};
+mod field;
+
+use super::{Comparison, Verdict};
 use crate::analysis::Suite;
 use crate::config::Config;
+use crate::model::MetricKey;
 use crate::text::number::count;
-use crate::text::words::{capitalised, counted, in_sentence, list};
+use crate::text::words::{counted, in_sentence, list};
 
 /// How many setups or metrics a sentence names before it counts the rest.
 const NAMED: usize = 3;
@@ -93,7 +96,7 @@ impl<'a> Teller<'a> {
     fn has_headline(&self) -> bool {
         self.suite.metrics.first().is_some_and(|first| {
             let key = &first.metric.key;
-            let is_asked = |name: &String| crate::model::MetricKey::new(name) == *key;
+            let is_asked = |name: &String| MetricKey::new(name) == *key;
             (first.metric.is_quality() || self.config.metrics.iter().any(is_asked))
                 && (0..self.suite.setups.len()).any(|setup| self.mean(setup, 0).is_some())
         })
@@ -206,8 +209,24 @@ impl<'a> Teller<'a> {
         }
         details.push(own.reason.clone());
         details.extend(own.caveats.iter().cloned());
+        let flattered =
+            others.iter().filter(|own| self.is_quality(own) && own.is_flattered(self.suite));
+        let flattered = list(flattered.map(|own| self.metric(own.metric)), NAMED);
+        if !flattered.is_empty() {
+            details.push(format!(
+                "On {flattered}, its mean looks better only because it covers other questions."
+            ));
+        }
         details.extend(self.elsewhere("It", others, Verdict::Worse));
         details.extend(self.elsewhere("It", others, Verdict::Better));
+        let is_gone = |other: &&&Comparison| {
+            self.is_quality(other) && self.mean(candidate, other.metric).is_none()
+        };
+        let gone =
+            list(others.iter().filter(is_gone).map(|other| self.metric(other.metric)), NAMED);
+        if !gone.is_empty() {
+            details.push(format!("Unlike the baseline, it has no scores on {gone}."));
+        }
         if own.coverage.lost() == 0 {
             details.extend(self.lost_coverage(others));
         }
@@ -245,184 +264,5 @@ impl<'a> Teller<'a> {
                 self.names(&lost)
             )),
         }
-    }
-
-    /// Several candidates against one baseline.
-    fn field(&self) -> Headline {
-        let all: Vec<&Comparison> = self.suite.comparisons.iter().collect();
-        let (mut field, others): (Vec<&Comparison>, Vec<&Comparison>) =
-            all.iter().partition(|own| own.metric == 0);
-        field.sort_by(|a, b| self.gain(b).total_cmp(&self.gain(a)));
-        let with = |verdict| {
-            field.iter().copied().filter(|own| own.verdict == verdict).collect::<Vec<_>>()
-        };
-        let [better, mut worse, unclear, identical, incomparable] = [
-            Verdict::Better,
-            Verdict::Worse,
-            Verdict::Unclear,
-            Verdict::Identical,
-            Verdict::Incomparable,
-        ]
-        .map(with);
-        worse.reverse();
-        let (baseline, metric) = (self.name(self.suite.baseline), self.metric(0));
-        let subject = |found: &[&Comparison]| match found.len() {
-            1 => format!("{} is", self.names(found)),
-            2 => format!("{} are", self.names(found)),
-            several => format!("{} are", counted(several, "setup")),
-        };
-
-        let title = if !better.is_empty() {
-            format!("{} better than {baseline} on {metric}", subject(&better))
-        } else if !worse.is_empty() {
-            format!(
-                "{} worse than {baseline} on {metric}, and none is clearly better",
-                subject(&worse)
-            )
-        } else if !unclear.is_empty() {
-            format!("Can't tell whether any setup is better than {baseline} on {metric}")
-        } else if !identical.is_empty() {
-            let which = if incomparable.is_empty() { "Every" } else { "Every comparable" };
-            format!("{which} setup scores the same as {baseline} on {metric}")
-        } else {
-            format!("No setup can be compared with {baseline} on {metric}")
-        };
-
-        let mut details = Vec::new();
-        let focus = better.first().or(worse.first()).or(unclear.first()).copied();
-        details.extend(focus.map(|own| self.standing(own, &field)));
-        if !better.is_empty() && !worse.is_empty() {
-            let each = worse
-                .iter()
-                .map(|own| format!("{} ({})", self.name(own.candidate), self.delta(own)));
-            details.push(format!(
-                "{} {} worse.",
-                list(each, NAMED),
-                if worse.len() == 1 { "is" } else { "are" }
-            ));
-        }
-        if better.len() + worse.len() > 0 && !unclear.is_empty() {
-            details.push(format!("Can't tell for {}.", self.names(&unclear)));
-        }
-        if let Some(first) = incomparable.first() {
-            details.push(format!("{} can't be compared.", self.names(&incomparable)));
-            details.extend(focus.is_none().then(|| first.reason.clone()));
-        }
-        details.extend(self.on_other_metrics(&others, focus.map(|own| own.candidate)));
-        details.extend(self.lost_coverage(&all));
-        Headline { title, details, candidate: focus.map(|own| own.candidate) }
-    }
-
-    /// Where the candidate that matters most stands, and on how many questions that rests.
-    fn standing(&self, own: &Comparison, field: &[&Comparison]) -> String {
-        let (name, figures, change) = (self.name(own.candidate), self.figures(own), &own.change);
-        let tally = format!(
-            "{} of {} improved and {} got worse",
-            count(change.wins),
-            counted(change.paired, "question"),
-            count(change.losses)
-        );
-        if own.verdict != Verdict::Unclear {
-            return format!("{name} scores {figures}: {tally}.");
-        }
-        if self.gain(own) <= 0.0 {
-            return format!(
-                "None is ahead; of those that differ, {name} is closest, at {figures}: {tally}."
-            );
-        }
-        let is_level =
-            |other: &&&Comparison| super::difference(self.gain(own), self.gain(other)) == 0.0;
-        let level = match field.iter().filter(is_level).count() - 1 {
-            0 => String::new(),
-            others => format!(", level with {}", counted(others, "other")),
-        };
-        let rests_on = match change.losses {
-            0 if change.ties > 0 => format!(
-                "only {} of {} moved",
-                count(change.wins),
-                counted(change.paired, "question")
-            ),
-            _ => tally,
-        };
-        let outlook = match own.questions_needed {
-            Some(_) => verdict::to_settle(own.questions_needed),
-            None => "the lead is within the noise".to_owned(),
-        };
-        format!("{name} leads with {figures}{level}. {}; {outlook}.", capitalised(&rests_on))
-    }
-
-    /// Clear changes off the headline: every loss of quality, and what else the leader pays or gains.
-    fn on_other_metrics(&self, others: &[&Comparison], focus: Option<usize>) -> Vec<String> {
-        let (own, rest): (Vec<&Comparison>, Vec<&Comparison>) =
-            others.iter().partition(|own| Some(own.candidate) == focus);
-        let mut sentences = Vec::new();
-        sentences
-            .extend(focus.and_then(|focus| self.elsewhere(self.name(focus), &own, Verdict::Worse)));
-        for (verdict, among) in [(Verdict::Worse, &rest[..]), (Verdict::Better, others)] {
-            // A setup that is better or worse on the headline too is no news.
-            let is_news = |own: &&Comparison| {
-                let on_headline = self.suite.comparison(own.candidate, 0).map(|own| own.verdict);
-                own.verdict == verdict && self.is_quality(own) && on_headline != Some(verdict)
-            };
-            let found: Vec<&Comparison> = among.iter().copied().filter(is_news).collect();
-            let each = found.chunk_by(|a, b| a.metric == b.metric);
-            let each = each
-                .map(|same| format!("{} for {}", self.metric(same[0].metric), self.names(same)));
-            let parts: Vec<String> = each.take(NAMED).collect();
-            if !parts.is_empty() {
-                sentences.push(format!("{} elsewhere: {}.", verdict.label(), parts.join("; ")));
-            }
-        }
-        sentences
-    }
-
-    /// Several setups with nothing but means, which can be ranked but not tested.
-    fn totals(&self) -> Headline {
-        let (suite, shown) = (self.suite, &self.suite.metrics[0]);
-        let merit = |setup: usize| {
-            self.mean(setup, 0).map_or(f64::MIN, |mean| shown.metric.direction.gain(mean))
-        };
-        let best = (0..suite.setups.len())
-            .rev()
-            .max_by(|&a, &b| merit(a).total_cmp(&merit(b)))
-            .unwrap_or(0);
-        let value = |setup: usize| shown.format.optional(self.mean(setup, 0));
-        let title = format!("{} has the best {}, {}", self.name(best), self.metric(0), value(best));
-        let mut details = Vec::new();
-        if best != suite.baseline {
-            details.push(format!(
-                "The baseline, {}, has {}.",
-                self.name(suite.baseline),
-                value(suite.baseline)
-            ));
-        }
-        let field = || suite.comparisons.iter().filter(|own| own.metric == 0);
-        let by_label =
-            |own: &&Comparison| super::same_label(suite, suite.baseline, own.candidate).is_some();
-        let matched: Vec<&Comparison> =
-            field().filter(by_label).filter(|own| own.change.delta.is_some()).collect();
-        if let Some(worst) = matched.iter().min_by(|a, b| self.gain(a).total_cmp(&self.gain(b))) {
-            let fell = matched.iter().filter(|own| self.gain(own) < 0.0).count();
-            details.push(match fell {
-                0 => "Label against label, none is behind the baseline's file.".to_owned(),
-                _ => format!(
-                    "Label against label, {fell} of {} fell behind the baseline's file, {} the most ({}).",
-                    matched.len(),
-                    self.name(worst.candidate),
-                    self.delta(worst)
-                ),
-            });
-        }
-        let incomparable: Vec<&Comparison> =
-            field().filter(|own| own.verdict == Verdict::Incomparable).collect();
-        if !incomparable.is_empty() {
-            details.push(format!(
-                "{} can't be compared with the baseline.",
-                self.names(&incomparable)
-            ));
-        }
-        details
-            .push("Only totals were saved, so no difference can be told from chance.".to_owned());
-        Headline { title, details, candidate: Some(best).filter(|&best| best != suite.baseline) }
     }
 }
