@@ -2,6 +2,8 @@
 
 mod deepeval;
 mod inspect;
+#[cfg(test)]
+mod mangled;
 mod promptfoo;
 
 use super::home_made::aliases::Role;
