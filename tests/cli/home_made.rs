@@ -74,6 +74,7 @@ fn rows_are_found_at_any_key_and_scores_at_any_depth() {
     for content in [
         r#"{"by_topic": {"a": {"f1": 0}, "b": {"f1": 0}}, "out": {"details": [{"query": "Who?", "eval": {"f1": {"score": 1}}}, {"query": "Why?", "eval": {"f1": {"score": 0.5}}}]}}"#,
         r#"[{"input": "Who?", "scores": [{"name": "f1", "value": 1}]}, {"input": "Why?", "scores": [{"name": "f1", "value": "0.5"}]}]"#,
+        r#"{"config": {"prompt": "Be brief"}, "results": [{"query": "Who?", "f1": 1}, {"query": "Why?", "f1": 0.5}], "failures": [{"query": "Why?", "f1": 0.5}]}"#,
         r#"{"q1": {"f1": 1}, "q2": {"f1": 0.5}}"#,
         r#"{"f1": {"q1": 1, "q2": 0.5}}"#,
         "{\"model\": \"small\"}\n{\"question\": \"Who?\", \"f1\": 1}\n{\"question\": \"Why?\", \"f1\": 0.5}\n",
@@ -111,7 +112,15 @@ fn an_unknown_question_column_is_settled_by_the_lines_that_the_error_prints() {
     let project = Project::new().file("runs/a.csv", "ask,accuracy\nWho wrote it?,1\nWhy not?,0\n");
     let lines = "[columns]\nquestion = \"ask\"";
     let outcome = project.run(&["compare"]).exits(2).says("Its columns are ask and accuracy");
-    has(&outcome.stderr.lines().map(str::trim).collect::<Vec<_>>().join("\n"), lines);
+    has(
+        &outcome
+            .stderr
+            .lines()
+            .map(|line| line.trim_matches([' ', '|']))
+            .collect::<Vec<_>>()
+            .join("\n"),
+        lines,
+    );
     project.write("report.toml", lines);
     assert_mean(&project.summary(&[])["runs"][0], "accuracy", 0.5, 2);
 }
@@ -171,7 +180,7 @@ fn a_zero_beside_a_judges_error_is_counted_but_not_paired() {
     let summary = project.summary(&[]);
     assert_mean(run_in(&summary, "before"), "quality_score", 0.0, 2);
     assert_eq!(comparison(&summary, "quality_score")["n"], 1);
-    has(&warnings(&summary), "1 failure in quality_score");
+    has(&warnings(&summary), "1 answer could not be judged, yet got a 0 for quality_score");
 }
 
 #[test]
@@ -193,7 +202,7 @@ fn what_cannot_be_read_is_named_by_its_line() {
         "a.csv",
         b"query,f1\nA?,1\nB?,O.5\nC?,0\n",
         0,
-        "line 3, column f1: \"o.5\" is not a number",
+        "line 3, column f1: \"O.5\" is not a number",
     );
     says(
         "a.csv",
@@ -201,5 +210,6 @@ fn what_cannot_be_read_is_named_by_its_line() {
         2,
         "line 2, column rating: \"1,250\" could be 1.250 or 1250",
     );
+    says("a.csv", b"q,[a] p,Status,Score,Named Scores\nA?,B,GOOD,1,\n", 2, "line 2: expected PASS");
     says("a.csv", b"query,f1\nCaf\xe9?,1\n", 0, "not Unicode");
 }

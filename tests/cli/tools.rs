@@ -84,7 +84,7 @@ fn a_promptfoo_judge_failure_stays_in_the_mean_and_out_of_the_comparison() {
     assert_eq!(run_in(&summary, "after")["errors"], 1);
     assert_eq!(comparison(&summary, "faithfulness")["n"], 2);
     assert_near(&comparison(&summary, "faithfulness")["delta"], -0.25);
-    has(&warnings(&summary), "1 failure in faithfulness");
+    has(&warnings(&summary), "1 answer could not be judged, yet got a 0 for faithfulness");
     let text = site_text(&project);
     has(&text, "Shelf 1 holds atlases.");
     has(&text, "Error: timed out");

@@ -76,8 +76,8 @@ impl<'a> About<'a> {
     }
 
     pub fn name(&self) -> Option<String> {
-        let names = self.under(&NAME_KEYS).filter_map(Cell::as_str);
-        names.into_iter().find(|name| name.contains(char::is_alphabetic)).map(str::to_owned)
+        let mut names = self.under(&NAME_KEYS).filter_map(Cell::as_str);
+        names.find(|name| name.contains(char::is_alphabetic)).map(str::to_owned)
     }
 
     pub fn date(&self) -> Option<Timestamp> {
@@ -144,16 +144,16 @@ fn stated_mean(name: &str, cell: &Cell, run: &Run) -> Option<Stated> {
     run.metric(&key).filter(|metric| metric.is_quality())?;
     let cell = if cell.is_object() { cell.first(&["mean", "avg", "average"]) } else { cell };
     let mut mean = cell.number()?;
-    let decimals = mean.to_string().split_once('.').map_or(2, |(_, decimals)| decimals.len());
-    let mut tolerance = 10f64.powi(-(decimals.min(6) as i32)) * 0.51;
     let of_rows = audit::mean(run, &key)?;
-    if of_rows <= 1.0 && mean > 1.0 {
-        // Beside fractions, a larger figure is a count of passes or a percentage.
-        if (mean - of_rows * run.attempts.len() as f64).abs() < 1e-6 {
-            return None;
-        }
-        tolerance = if mean.fract() == 0.0 { 0.0051 } else { tolerance / 100.0 };
-        mean /= 100.0;
+    let is_count = mean > 0.0 && (mean - of_rows * run.attempts.len() as f64).abs() < 1e-6;
+    if is_count {
+        return None;
     }
+    let mut decimals = mean.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    if of_rows <= 1.0 && mean > 1.0 {
+        (mean, decimals) = (mean / 100.0, decimals + 2);
+    }
+    // Trailing zeros are not saved: 0.8 is 0.80, not anything from 0.75 to 0.85.
+    let tolerance = 0.51 * 10f64.powi(-(decimals.clamp(if mean > 1.0 { 1 } else { 2 }, 6) as i32));
     Some(Stated { key, mean, tolerance })
 }

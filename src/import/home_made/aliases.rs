@@ -154,8 +154,10 @@ pub fn is_named(path: &str, name: &str) -> bool {
     folded(path) == name || path.rsplit_once('.').is_some_and(|(_, last)| folded(last) == name)
 }
 
+/// Whether one of the names means this column, or the object that holds it.
 pub fn is_listed(path: &str, names: &[String]) -> bool {
-    names.iter().any(|name| is_named(path, name))
+    let holder = path.rsplit_once('.').map_or(path, |(holder, _)| holder);
+    names.iter().any(|name| is_named(path, name) || is_named(holder, name))
 }
 
 pub fn pass_or_fail(word: &str) -> Option<bool> {

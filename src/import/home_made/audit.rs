@@ -1,9 +1,9 @@
 //! Warnings about scores: failures that count as 0, and summaries that the rows do not bear out.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use crate::import::InputFile;
-use crate::model::{MetricKey, Run, Value};
+use crate::model::{MetricKey, Run, Score, Value};
 use crate::text::number;
 use crate::text::words::{counted, list};
 
@@ -23,15 +23,17 @@ impl Stated {
 
 pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
     let subject = if run.label.is_some() { format!("in {}, ", run.name) } else { String::new() };
-    let zeros = run.metrics.iter().filter_map(|metric| {
-        let scores = run.attempts.iter().filter_map(|attempt| attempt.score(&metric.key));
-        let count = scores.filter(|score| score.value == Value::FailedAsZero).count();
-        (count > 0).then(|| format!("{} in {}", counted(count, "failure"), metric.key))
-    });
-    let zeros = list(zeros, 8);
-    if !zeros.is_empty() {
+    let is_zero = |score: &Score| score.value == Value::FailedAsZero;
+    let failed = || run.attempts.iter().filter(|attempt| attempt.scores.iter().any(is_zero));
+    let keys: IndexSet<&str> = (failed().flat_map(|attempt| &attempt.scores))
+        .filter(|score| is_zero(score))
+        .map(|score| score.key.as_str())
+        .collect();
+    if !keys.is_empty() {
         file.warn(format!(
-            "{subject}failures to judge were saved as a score of 0: {zeros}. They count in the mean, as the file has it, but are left out of comparisons."
+            "{subject}{} could not be judged, yet got a 0 for {}. Such a 0 counts in the mean, as the file has it, but is left out of comparisons.",
+            counted(failed().count(), "answer"),
+            list(keys, 8),
         ));
     }
     for Stated { key, mean: stated, tolerance } in stated {
@@ -46,13 +48,15 @@ pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
     }
 }
 
-/// The mean of each question's mean.
+/// The mean of each question's mean, unless some verdicts are words that have no number yet.
 pub fn mean(run: &Run, key: &MetricKey) -> Option<f64> {
     let mut questions = IndexMap::<_, (f64, f64)>::new();
     for (row, attempt) in run.attempts.iter().enumerate() {
-        let Some(value) = attempt.score(key).and_then(|score| score.value.counted()) else {
-            continue;
-        };
+        let Some(score) = attempt.score(key) else { continue };
+        if score.value == Value::Unscored && score.label().is_some() {
+            return None;
+        }
+        let Some(value) = score.value.counted() else { continue };
         let question = attempt.question.id.as_ref().or(attempt.question.text.as_ref());
         let (sum, count) = questions.entry(question.ok_or(row)).or_default();
         (*sum, *count) = (*sum + value, *count + 1.0);

@@ -125,6 +125,9 @@ impl Cell {
             Self::List(items) => {
                 items.iter().filter_map(Self::text).collect::<Vec<_>>().join("\n").into()
             }
+            Self::Object(_) if self.get("role").as_str().is_some() => {
+                return self.get("content").text();
+            }
             Self::Object(_) if !self.first(&["content", "text"]).is_blank() => {
                 return self.first(&["content", "text"]).text();
             }

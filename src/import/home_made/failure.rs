@@ -33,7 +33,7 @@ pub fn brief(message: &str) -> Text {
 
 /// Whether the text opens as an error message does, rather than as a judge's reason.
 pub fn is_message(text: &str) -> bool {
-    const OPENINGS: [&str; 15] = [
+    const OPENINGS: [&str; 16] = [
         "error code",
         "error during",
         "error while",
@@ -47,6 +47,7 @@ pub fn is_message(text: &str) -> bool {
         "rate limit exceeded",
         "request timed out",
         "error parsing",
+        "error running",
         "could not extract",
         "custom function threw",
     ];

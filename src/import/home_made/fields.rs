@@ -46,6 +46,7 @@ impl<'a> Fields<'a> {
 
     fn attempt(&self, config: &Config) -> Attempt {
         let (contexts, ids) = (self.get(Role::Contexts), self.get(Role::Retrieved));
+        let expects = !self.get(Role::Expected).is_blank() || !self.get(Role::Gold).is_blank();
         let group = self.get(Role::Group);
         Attempt {
             question: Question {
@@ -58,7 +59,7 @@ impl<'a> Fields<'a> {
             },
             answer: self.get(Role::Answer).text(),
             error: failure::in_cell(self.get(Role::Error)),
-            chunks: lists::chunks(contexts, ids, config.columns.separator.as_deref()),
+            chunks: lists::chunks(contexts, ids, expects, config.columns.separator.as_deref()),
             ranked: *contexts != Cell::Empty || *ids != Cell::Empty,
             refused: self.get(Role::Refused).flag(),
             ..Attempt::default()

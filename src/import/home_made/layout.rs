@@ -92,6 +92,15 @@ impl<'a> Layout<'a> {
             || (has_questions && has_answers)
     }
 
+    /// Whether some column of words tells the rows apart.
+    pub fn names_its_rows(&self) -> bool {
+        let has_words = |column: Column| column.filled().any(|cell| cell.number().is_none());
+        let all = Vec::from_iter(0..self.sheet.len);
+        let varies =
+            |(column, _): &(Column, bool)| all.len() == 1 || column.constant(&all).is_none();
+        self.has(Role::Group) || self.run_columns.iter().any(varies) || self.unread().any(has_words)
+    }
+
     pub fn is_ragas(&self) -> bool {
         let is_own =
             |score: &&Measure| RAGAS_METRICS.contains(&MetricKey::new(&score.name).as_str());
@@ -100,7 +109,7 @@ impl<'a> Layout<'a> {
             || self.scores().filter(is_own).count() >= if has_contexts { 1 } else { 3 }
     }
 
-    pub fn unread(&self) -> impl Iterator<Item = Column<'a>> {
+    fn unread(&self) -> impl Iterator<Item = Column<'a>> {
         let of_measures =
             self.measures.iter().flat_map(|own| [Some(own.column), own.reason, own.error]);
         let read: Vec<&str> = (self.roles.iter().map(|(_, column)| *column))

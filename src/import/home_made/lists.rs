@@ -35,32 +35,24 @@ const SOURCE_KEYS: [&str; 14] = [
 /// No id is this long: it is a passage.
 const LONGEST_ID: usize = 250;
 
-/// Chunks best first. A chunk's source is empty where neither cell names one.
-pub fn chunks(contexts: &Cell, ids: &Cell, separator: Option<&str>) -> Vec<Chunk> {
+/// Chunks best first. A chunk's source is empty where neither cell names one. Where ids and
+/// passages cannot be matched up, the passages are kept unless the ids are `needed` for scoring.
+pub fn chunks(contexts: &Cell, ids: &Cell, needed: bool, separator: Option<&str>) -> Vec<Chunk> {
     let passages = read(&list(contexts, |text| split(text, separator)), passage);
-    let mut named = read(&list(ids, |text| split_ids(text, separator)), named);
-    if named.len() == passages.len() {
-        for (chunk, passage) in named.iter_mut().zip(passages) {
-            chunk.text = passage.text.or(chunk.text.take());
-            chunk.closeness = chunk.closeness.or(passage.closeness);
+    let named = read(&list(ids, |text| split_ids(text, separator)), named);
+    let joined = |(named, passage): (&Chunk, Chunk)| Chunk {
+        text: passage.text.or_else(|| named.text.clone()),
+        closeness: named.closeness.or(passage.closeness),
+        ..named.clone()
+    };
+    let has_sources = passages.iter().any(|passage| !passage.source.is_empty());
+    match named.len() {
+        _ if passages.is_empty() => named,
+        count if count == passages.len() || (count == 1 && !has_sources) => {
+            named.iter().cycle().zip(passages).map(joined).collect()
         }
-    } else if named.is_empty() || passages.iter().any(|passage| !passage.source.is_empty()) {
-        return passages;
-    } else {
-        return unaligned(named, passages);
-    }
-    named
-}
-
-/// Lists of unequal length cannot be matched up. One source is that of all the passages, and one
-/// passage is the chunks joined, which says less than their ids do.
-fn unaligned(named: Vec<Chunk>, passages: Vec<Chunk>) -> Vec<Chunk> {
-    match named.as_slice() {
-        [only] if !passages.is_empty() => {
-            let of_source = |passage| Chunk { source: only.source.clone(), ..passage };
-            passages.into_iter().map(of_source).collect()
-        }
-        _ => named,
+        1.. if needed && !has_sources => named,
+        _ => passages,
     }
 }
 
@@ -180,7 +172,7 @@ mod tests {
 
     fn read(contexts: &str, ids: &str, separator: Option<&str>) -> Vec<String> {
         let shown = |chunk: Chunk| format!("{}={}", chunk.source, chunk.text.unwrap_or_default());
-        chunks(&contexts.into(), &ids.into(), separator).into_iter().map(shown).collect()
+        chunks(&contexts.into(), &ids.into(), true, separator).into_iter().map(shown).collect()
     }
 
     #[test]

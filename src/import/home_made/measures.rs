@@ -107,7 +107,7 @@ impl<'a> Measure<'a> {
         let words = entries.iter().filter_map(Entry::word);
         let numbers = entries.iter().filter(|entry| matches!(entry, Entry::Number(_))).count();
         let measure = Self {
-            labels: words.clone().take(10_000).cloned().collect(),
+            labels: words.clone().cloned().collect(),
             counts_labels: words.count() > numbers,
             entries,
             column,
@@ -149,9 +149,8 @@ impl<'a> Measure<'a> {
     }
 
     /// The first row that has a word where numbers are due.
-    pub fn first_slip(&self) -> Option<(usize, &Text)> {
-        let mut rows = self.entries.iter().enumerate().filter(|_| !self.counts_labels);
-        rows.find_map(|(row, entry)| Some((row, entry.word()?)))
+    pub fn first_slip(&self) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.word().is_some()).filter(|_| !self.counts_labels)
     }
 
     pub fn score(&self, row: usize, system_failed: bool, metrics: &mut MetricList) -> Score {
@@ -306,16 +305,12 @@ fn resource(path: &str) -> Option<(String, MetricKind, f64)> {
 /// Gives `faithfulness_score` its `faithfulness_reason` and `faithfulness_error`.
 fn attach_reasons<'a>(measures: &mut [Measure<'a>], free: &[Column<'a>]) {
     let is_measure = |column: &&Column| measures.iter().any(|own| own.column.name == column.name);
-    let others: Vec<_> = (free.iter().filter(|column| !is_measure(column)))
-        .filter_map(|&column| {
-            Some((
-                column,
-                words(column.name)
-                    .split_last()
-                    .map(|(last, subject)| (last.clone(), subject.to_vec()))?,
-            ))
-        })
-        .collect();
+    let subject_and_last = |&column: &Column<'a>| {
+        let mut subject = words(column.name);
+        subject.pop().map(|last| (column, subject, last))
+    };
+    let others: Vec<_> =
+        free.iter().filter(|own| !is_measure(own)).filter_map(subject_and_last).collect();
     let mut quality: Vec<_> =
         measures.iter_mut().filter(|own| own.kind == MetricKind::Quality).collect();
     let alone = quality.len() == 1;
@@ -323,7 +318,7 @@ fn attach_reasons<'a>(measures: &mut [Measure<'a>], free: &[Column<'a>]) {
         let mut own = words(measure.column.name);
         own.pop_if(|last| ["score", "value"].contains(&last.as_str()));
         let of_ranking = own.iter().any(|word| ["@", "at", "mrr"].contains(&word.as_str()));
-        for (column, (last, subject)) in &others {
+        for (column, subject, last) in &others {
             let of_judge = subject.first().is_some_and(|first| first == "judge");
             if last == "error" && (*subject == own || (of_judge && !of_ranking)) {
                 measure.error = Some(*column);

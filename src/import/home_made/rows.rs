@@ -5,8 +5,11 @@ use super::cell::{Cell, joined};
 use super::sheet::{Sheet, TooWide};
 use crate::config::columns::Columns;
 use crate::import::table::folded;
+use crate::model::Text;
 
-const DEEPEST: usize = 4;
+const DEEPEST: usize = 5;
+/// How many members are looked at to tell the shape of a list or an object.
+const SAMPLE: usize = 8;
 /// Keys under which an object of objects is rows even without questions, not a summary by group.
 const ROW_KEYS: [&str; 8] =
     ["", "results", "rows", "perquery", "perquestion", "queries", "questions", "cases"];
@@ -37,26 +40,10 @@ impl<'a> Search<'a, '_> {
         if cell.is_scalar() || around.len() > DEEPEST {
             return;
         }
-        // Rows that ask questions are the rows, whatever lists they hold in turn.
-        if !self.asks(cell.members().find(|member| member.is_object())) {
+        if !self.holds_questions(cell) {
             let before = self.found.len();
-            let inside = [&[cell], around].concat();
-            for (key, member) in cell.fields() {
-                self.look(member, &joined(path, key), &inside);
-            }
-            for (i, item) in cell
-                .items()
-                .iter()
-                .enumerate()
-                .filter(|(_, item)| self.holds_rows(item))
-                .collect::<Vec<_>>()
-            {
-                self.look(item, &joined(path, &i.to_string()), &inside);
-            }
-            if self.found[before..]
-                .iter()
-                .any(|found| found.sheet.has(Role::Question, self.columns))
-            {
+            self.look_inside(cell, path, &[&[cell], around].concat());
+            if self.found[before..].iter().any(|own| own.sheet.has(Role::Question, self.columns)) {
                 return;
             }
         }
@@ -69,16 +56,28 @@ impl<'a> Search<'a, '_> {
         }
     }
 
-    fn asks(&self, row: Option<&Cell>) -> bool {
-        let fields = row.map(Cell::fields).unwrap_or_default();
-        fields
-            .iter()
-            .any(|(name, cell)| cell.is_scalar() && self.role(name) == Some(Role::Question))
+    fn look_inside(&mut self, cell: &'a Cell, path: &str, around: &[&'a Cell]) {
+        for (key, member) in cell.fields().iter().filter(|(_, member)| !member.is_scalar()) {
+            if !self.role(key).is_some_and(Role::holds_list) {
+                self.look(member, &joined(path, key), around);
+            }
+        }
+        // A list of runs, each with its own rows.
+        for (i, item) in cell.items().iter().enumerate() {
+            if item.members().any(|member| self.holds_questions(member)) {
+                self.look(item, &joined(path, &(i + 1).to_string()), around);
+            }
+        }
     }
 
-    /// Whether this member of a list is itself a run.
-    fn holds_rows(&self, item: &Cell) -> bool {
-        item.fields().iter().any(|(_, list)| self.asks(list.items().first()))
+    /// Whether most of the first members ask a question. A lone object may just be settings with a prompt.
+    fn holds_questions(&self, cell: &Cell) -> bool {
+        let is_question = |(name, cell): &(Text, Cell)| {
+            cell.as_str().is_some() && self.role(name) == Some(Role::Question)
+        };
+        let first = || cell.members().take(SAMPLE);
+        let asking = first().filter(|row| row.fields().iter().any(is_question)).count();
+        asking * 2 > first().count() && asking > usize::from(cell.is_object())
     }
 
     fn role(&self, name: &str) -> Option<Role> {
@@ -107,21 +106,22 @@ impl<'a> Search<'a, '_> {
         } else {
             return None;
         };
-        Some(filled.map(|()| sheet))
+        Some(filled.and_then(|()| sheet.widened(self.columns)))
     }
 
     /// Whether the keys name columns, and those one level down do not.
     fn is_columns(&self, cell: &Cell, path: &str) -> bool {
         let is_known = |name: &str| self.role(name).is_some() || aliases::sounds_like_score(name);
-        let is_column = |(name, column): &&(_, Cell)| {
-            let name: &crate::model::Text = name;
-            is_known(name)
-                && column.members().next().is_some_and(Cell::is_scalar)
-                && !column.fields().iter().take(8).any(|(key, _)| {
-                    is_known(key)
-                        && !key.contains(' ')
-                        && !key.ends_with(|last: char| last.is_ascii_digit())
-                })
+        // A row's key may be a question or an id, such as "hit-12", that has a score's word in it.
+        let names_column = |(key, _): &(Text, Cell)| {
+            is_known(key)
+                && !key.contains(' ')
+                && !key.ends_with(|last: char| last.is_ascii_digit())
+        };
+        let is_column = |(name, column): &&(Text, Cell)| {
+            column.members().next().is_some_and(Cell::is_scalar)
+                && is_known(name)
+                && !column.fields().iter().take(SAMPLE).any(names_column)
         };
         let mut columns = cell.fields().iter().filter(is_column).peekable();
         columns.peek().is_some()
@@ -134,11 +134,11 @@ impl<'a> Search<'a, '_> {
         let mut rows = cell.fields().iter().map(|(_, row)| row).filter(|row| row.is_object());
         let Some(first) = rows.next() else { return false };
         let is_like_first = |row: &Cell| {
-            first.fields().iter().take(8).any(|(name, _)| *row.get(name) != Cell::Empty)
+            first.fields().iter().take(SAMPLE).any(|(name, _)| *row.get(name) != Cell::Empty)
         };
         let (alike, all) = (rows.clone().filter(|row| is_like_first(row)).count(), rows.count());
         let named = self.columns.rows.as_ref().is_some_and(|rows| aliases::is_named(path, rows));
-        alike * 2 >= all && (self.asks(Some(first)) || named || (all > 0 && is_row_key(path)))
+        alike * 2 >= all && (self.holds_questions(cell) || named || (all > 0 && is_row_key(path)))
     }
 }
 

@@ -31,20 +31,11 @@ pub fn read(
     let run = |(part, rows): (&String, &Vec<usize>)| {
         let about =
             about(layout, around, rows, if parts.len() == 1 { &margins } else { &[] }, config);
-        let own_name = about.name();
-        let label = match (label, parts.len()) {
-            (None, 1) => None,
-            (None, _) => Some(part.clone()),
-            (Some(label), 1) => Some(
-                About::around(&around[..around.len().min(1)])
-                    .name()
-                    .filter(|_| around.len() > 1)
-                    .unwrap_or_else(|| label.to_owned()),
-            ),
-            (Some(label), _) => Some(format!("{label} {part}")),
-        };
+        let part = (parts.len() > 1).then_some(part.as_str());
+        let label = Some([label, part].into_iter().flatten().collect::<Vec<_>>().join(" "));
+        let label = label.filter(|label| !label.is_empty());
         let mut run = Run {
-            name: label.clone().or(own_name).unwrap_or_default(),
+            name: label.clone().or_else(|| about.name()).unwrap_or_default(),
             format: if layout.is_ragas() { "ragas" } else { "home-made" },
             date: about.date(),
             config: about.config(&config.columns),
@@ -54,7 +45,8 @@ pub fn read(
         fill(&mut run, layout, rows, config);
         if !margins.is_empty() {
             let places = list(margins.iter().map(|&row| layout.sheet.place(row)), 5);
-            run.remarks.push(format!("Left out {places}, which holds no question."));
+            run.remarks
+                .push(format!("Found no question in {places}, so took it for settings or totals."));
         }
         let stated = if run.label.is_none() { about.stated(&run) } else { Vec::new() };
         audit::check(file, &run, &stated);
@@ -139,7 +131,7 @@ fn is_titled(layout: &Layout, row: usize, words: &[&str]) -> bool {
     })
 }
 
-/// The rows of each run, by its name. A column parts runs if one question has several values of it.
+/// The rows of each run, by its name. A column parts runs if questions recur under its values.
 fn split(layout: &Layout, rows: &[usize]) -> IndexMap<String, Vec<usize>> {
     let question = layout.column(Role::Question).or(layout.column(Role::Id));
     let mut parting: Vec<Column> = Vec::new();
@@ -152,8 +144,9 @@ fn split(layout: &Layout, rows: &[usize]) -> IndexMap<String, Vec<usize>> {
             let key = (question.cell(row).text(), values(&parting, row));
             *seen.entry(key).or_insert(column.cell(row)) != column.cell(row)
         };
-        if named || question.is_some_and(|question| rows.iter().any(|&row| differs(question, row)))
-        {
+        let differing =
+            question.map_or(0, |own| rows.iter().filter(|&&row| differs(own, row)).count());
+        if named || differing * 4 >= rows.len() {
             parting.push(column);
         }
     }

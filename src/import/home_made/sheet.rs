@@ -69,7 +69,7 @@ impl Sheet {
                 sheet.set(i, name, &object.unwrap_or_else(|| text.into()), columns)?;
             }
         }
-        Ok(sheet)
+        sheet.widened(columns)
     }
 
     /// Sets one cell, or one for each member of an object or of a list of named scores.

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::config::Config;
-use crate::import::{InputFile, read_file};
+use crate::import::{InputFile, READERS, read_file};
 use crate::model::{Origin, Run};
 
 const ROW: &str = r#"{"promptIdx": 0, "testIdx": 0, "prompt": {"label": "p"}, "vars": {"query": "Who?", "tone": "dry"}, "success": false, "score": 0.5, "namedScores": {"recall": 0}, "response": {"output": "Ann", "metadata": {"sources": ["a"]}}, "gradingResult": {"componentResults": [{"pass": false, "score": 0, "reason": "down", "assertion": {"type": "context-recall", "metric": "recall"}, "metadata": {"context": ["é"]}}]}}"#;
@@ -63,7 +63,7 @@ fn files() -> Vec<(&'static str, Vec<u8>)> {
 
 fn runs(name: &str, bytes: Vec<u8>) -> Vec<Run> {
     let file = InputFile::holding(Origin { path: name.into(), shown: name.into() }, bytes);
-    file.and_then(|file| read_file(&file, &Config::default()))
+    file.and_then(|file| read_file(&file, READERS, &Config::default()))
         .map(|read| read.runs)
         .unwrap_or_default()
 }

@@ -6,10 +6,12 @@ mod inspect;
 mod mangled;
 mod promptfoo;
 
+use std::collections::BTreeSet;
+
 use super::home_made::aliases::Role;
 use super::{InputFile, MetricList, Reading};
 use crate::config::Config;
-use crate::model::{MetricKind, Problem, Run, Score};
+use crate::model::{MetricKind, Problem, Run, Score, Text};
 
 /// What users put in a tool's free-form metadata, under the names that home-made files use.
 const METADATA_ROLES: [Role; 7] = [
@@ -61,8 +63,8 @@ impl Usage {
 }
 
 /// Notes the models that judged, under the key that comparisons require to be equal.
-fn set_judge(run: &mut Run, judges: impl IntoIterator<Item = crate::model::Text>) {
-    let judges = Vec::from_iter(std::collections::BTreeSet::from_iter(judges));
+fn set_judge(run: &mut Run, judges: impl IntoIterator<Item = Text>) {
+    let judges = Vec::from_iter(BTreeSet::from_iter(judges));
     if !judges.is_empty() {
         run.config.insert("judge".to_owned(), judges.join(", "));
     }

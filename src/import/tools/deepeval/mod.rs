@@ -13,6 +13,7 @@ use crate::import::home_made::failure;
 use crate::import::home_made::fields::{self, Fields};
 use crate::import::{InputFile, MetricList, settings};
 use crate::model::{Attempt, Direction, Evidence, Problem, Run, Score, Text, Value};
+use crate::text::words::counted;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -109,7 +110,7 @@ pub fn read(file: &InputFile, config: &Config) -> Result<Option<Vec<Run>>, Probl
         seconds: saved.run_duration.number(),
         metrics: metrics.into_metrics(),
         attempts,
-        remarks: vec!["Success is the share of test cases that met every threshold.".to_owned()],
+
         ..Run::default()
     };
     let measured = || cases.iter().flat_map(Case::measured);
@@ -215,7 +216,7 @@ fn warn_of_unsupported_claims(file: &InputFile, run: &Run) {
     if count > 0 {
         file.warn(format!(
             "DeepEval gave full faithfulness to {} with claims that no context supports. Set penalize_ambiguous_claims=True to count those claims.",
-            crate::text::words::counted(count, "answer")
+            counted(count, "answer")
         ));
     }
 }

@@ -5,7 +5,7 @@ use crate::import::home_made::cell::Cell;
 use crate::import::home_made::literal;
 use crate::import::table::number::{Notation, Reading};
 use crate::import::table::{self, Table, folded};
-use crate::model::Text;
+use crate::model::{Problem, Text};
 
 const STATUSES: [&str; 3] = ["PASS", "FAIL", "ERROR"];
 
@@ -18,7 +18,7 @@ pub fn may_be(opening: &str) -> bool {
 }
 
 /// Header names repeat, so blocks are found by position.
-pub fn rows(table: &Table) -> Option<Vec<Row>> {
+pub fn rows(table: &Table) -> Result<Option<Vec<Row>>, Problem> {
     let names: Vec<String> = table.header.iter().map(|name| folded(name)).collect();
     let starts_block = |&column: &usize| {
         names
@@ -27,7 +27,8 @@ pub fn rows(table: &Table) -> Option<Vec<Row>> {
             || table.rows.iter().take(5).any(|line| joined_cell(line.cell(column)).is_some())
     };
     let blocks: Vec<usize> = (0..names.len()).filter(starts_block).collect();
-    let vars = 0..*blocks.first()?;
+    let Some(&first) = blocks.first() else { return Ok(None) };
+    let vars = 0..first;
     let description = vars.clone().find(|&column| names[column] == "description");
     let mut rows = Vec::new();
     for (test, line) in table.rows.iter().enumerate() {
@@ -36,11 +37,15 @@ pub fn rows(table: &Table) -> Option<Vec<Row>> {
             object(own.map(|column| (table.header[column].as_str(), unescaped(line.cell(column)))));
         for (index, &column) in blocks.iter().enumerate() {
             let end = blocks.get(index + 1).copied().unwrap_or(names.len());
-            let Some(result) =
-                joined_cell(line.cell(column)).or_else(|| block(table, line, column..end))
-            else {
+            if (column..end).take(2).all(|column| line.cell(column).is_empty()) {
                 continue;
-            };
+            }
+            let result = joined_cell(line.cell(column)).or_else(|| block(table, line, column..end));
+            let result = result.ok_or_else(|| {
+                let remedy = "Export the evaluation again, best as JSON.";
+                Problem::new("expected PASS, FAIL or ERROR, and a score", remedy)
+                    .at(format!("line {}", line.line))
+            })?;
             let heading = table.header[column].as_str();
             let (provider, label) = heading
                 .strip_prefix('[')
@@ -59,7 +64,7 @@ pub fn rows(table: &Table) -> Option<Vec<Row>> {
             });
         }
     }
-    Some(rows)
+    Ok(Some(rows))
 }
 
 fn block(table: &Table, line: &table::Row, columns: std::ops::Range<usize>) -> Option<Row> {
@@ -112,7 +117,7 @@ fn result(
     Some(Row {
         response: Some(Response { output, ..Response::default() }),
         grading_result: Some(Check { reason, component_results: Some(checks), ..Check::default() }),
-        score: number(score),
+        score: Some(number(score)).filter(|own| !own.is_blank() || status == "ERROR")?,
         success: pass,
         named_scores,
         error,

@@ -67,7 +67,7 @@ fn output(file: &InputFile) -> Result<Option<Output>, Problem> {
         sketch if is_results(sketch) => Some(of_results(file.json()?)),
         _ if json::has(file.first_row(), &["testIdx", "promptIdx"]) => Some(of_rows(file.rows()?)),
         Value::Null if home_made::is_table(file) && csv::may_be(file.opening()) => {
-            csv::rows(&Table::parse(file.text()?)?).map(of_rows)
+            csv::rows(&Table::parse(file.text()?)?)?.map(of_rows)
         }
         _ => None,
     })
@@ -142,9 +142,11 @@ fn judges(row: &Row) -> impl Iterator<Item = Text> {
 }
 
 fn remarks(file: &InputFile, rows: &[&Row]) -> Vec<String> {
-    let mut remarks = vec![
-        "Success is the share of tests that passed, and score the mean of their assertions. Tests that ended in an error count in neither.".to_owned(),
-    ];
+    let mut remarks = Vec::new();
+    if rows.iter().any(|row| row.failure().is_some()) {
+        remarks
+            .push("Success is the pass rate of the tests that did not end in an error.".to_owned());
+    }
     let cached = rows.iter().filter(|row| row.of_response(|own| &own.cached).flag() == Some(true));
     if let count @ 1.. = cached.count() {
         remarks.push(format!(

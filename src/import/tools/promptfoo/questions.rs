@@ -30,9 +30,7 @@ pub fn attempts(rows: &[&Row], config: &Config) -> (Vec<Attempt>, String) {
         _ if names.is_empty() => {
             "The tests have no vars, so each prompt stands for its question.".to_owned()
         }
-        names => format!(
-            "Read the question from {names}; `question` under [columns] in report.toml names another var."
-        ),
+        names => format!("Read the question from {names} in the vars."),
     };
     (attempts, remark)
 }
