@@ -18,7 +18,7 @@ const WORKFLOW_PATH: &str = ".github/workflows/report.yml";
 /// Stands for the action in the workflow. GitHub allows no such owner, so no stranger's code can run.
 const BLANK: &str = "__OWNER__/__REPOSITORY__@main";
 
-/// Write a report.toml, and a GitHub workflow that gates pull requests and publishes the site
+/// Write report.toml, and a GitHub workflow that gates and publishes
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   report init

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::model::Problems;
 use console::Console;
 
 #[derive(Parser)]
@@ -40,7 +41,6 @@ enum Command {
     Render(render::Args),
     Compare(compare::Args),
     Check(check::Args),
-    CheckChange(change::Args),
     Serve(serve::Args),
     Init(init::Args),
     Schema(schema::Args),
@@ -48,19 +48,26 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // As a hidden subcommand, this would still turn up in completions and in "did you mean".
+    if std::env::args_os().nth(1).is_some_and(|first| first == change::NAME) {
+        let args = change::Args::parse_from(std::env::args_os().skip(1));
+        return exit_code(false, |console| change::run(args, console));
+    }
     let cli = Cli::parse();
-    let console = Console::new(cli.quiet);
-    let outcome = match cli.command {
-        Command::Render(args) => render::run(args, &console),
-        Command::Compare(args) => compare::run(args, &console),
-        Command::Check(args) => check::run(args, &console),
-        Command::CheckChange(args) => change::run(args, &console),
-        Command::Serve(args) => serve::run(args, &console),
-        Command::Init(args) => init::run(args, &console),
-        Command::Schema(args) => schema::run(args, &console),
-        Command::Completions(args) => completions::run(args, &console),
-    };
-    outcome.unwrap_or_else(|problems| {
+    exit_code(cli.quiet, |console| match cli.command {
+        Command::Render(args) => render::run(args, console),
+        Command::Compare(args) => compare::run(args, console),
+        Command::Check(args) => check::run(args, console),
+        Command::Serve(args) => serve::run(args, console),
+        Command::Init(args) => init::run(args, console),
+        Command::Schema(args) => schema::run(args, console),
+        Command::Completions(args) => completions::run(args, console),
+    })
+}
+
+fn exit_code(quiet: bool, run: impl FnOnce(&Console) -> Result<ExitCode, Problems>) -> ExitCode {
+    let console = Console::new(quiet);
+    run(&console).unwrap_or_else(|problems| {
         console.problems(&problems);
         ExitCode::from(2)
     })

@@ -1,4 +1,4 @@
-//! `report check-change`: the action's gate. It is hidden, since it is no promise to anyone else.
+//! `report check-change`: the action's gate. It is unlisted, and no promise to anyone else.
 
 mod pairs;
 mod sides;
@@ -17,10 +17,11 @@ use crate::model::{Problem, Problems};
 use crate::text::words::one_line;
 use pairs::Pair;
 
+pub const NAME: &str = "check-change";
+
 /// Check the runs that were added or changed against those of another checkout
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
 #[group(skip)]
-#[command(hide = true)]
 pub struct Args {
     #[command(flatten)]
     input: input::Args,

@@ -127,9 +127,11 @@ pub fn without_certain(text: &str) -> Cow<'_, str> {
 
 fn without_tokens(text: &str) -> Cow<'_, str> {
     TOKEN.replace_all(text, |found: &Captures| {
-        // `sk-learn-pipeline-tutorial-2` is a name: a token has a long run, or capitals.
+        // `sk-learn-pipeline-tutorial-2` and `ASIA_PACIFIC_REGION_2` are names.
+        let has = |kind: fn(&u8) -> bool| found[1].as_bytes().iter().any(kind);
+        let is_mixed = has(u8::is_ascii_lowercase) && has(u8::is_ascii_digit);
         let is_token = found[1].split(['-', '_']).any(|run| run.len() >= 16)
-            || found[1].contains(|letter: char| letter.is_ascii_uppercase());
+            || (has(u8::is_ascii_uppercase) && (is_mixed || found[0].starts_with("sk-")));
         if is_token { HIDDEN.to_owned() } else { found[0].to_owned() }
     })
 }
@@ -196,7 +198,7 @@ mod tests {
         }
         for text in [
             "The secret: he left. The key: 'page'. Basic arithmetic.",
-            "max_tokens=512 pad_token='<pad>' key=title",
+            "ASIA_PACIFIC_REGION_2 max_tokens=512 pad_token='<pad>' key=title",
             "See https://h.test/@ann and sk-learn-pipeline-tutorial-2",
         ] {
             assert_eq!(without_any(text), text);
