@@ -2,10 +2,11 @@
 
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use regex::Regex;
 
 use super::{HIDDEN, pattern};
-use crate::model::{Attempt, Inputs, Score, Text};
+use crate::model::{Attempt, Inputs, Run, Score, Text};
 
 /// A label or field of more characters than this is text rather than a name.
 const LONGEST_NAME: usize = 40;
@@ -19,6 +20,7 @@ static EXCEPTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:\b)[A-Z][A-Za-z]*(?:Error|Exception)(?-u:\b)"));
 
 pub fn forget_text(inputs: &mut Inputs) {
+    number_answers(&mut inputs.runs);
     for run in &mut inputs.runs {
         run.attempts.iter_mut().for_each(forget_attempt);
         run.remarks.iter_mut().for_each(|remark| unquote(remark, LONGEST_QUOTED_NAME));
@@ -43,11 +45,20 @@ pub fn forget_text(inputs: &mut Inputs) {
     companions.failures.iter_mut().for_each(|failure| unquote(&mut failure.cause, 0));
 }
 
-fn forget_attempt(attempt: &mut Attempt) {
-    // That an answer was given, or was empty, is a finding and gives nothing away.
-    if let Some(answer) = attempt.answer.as_mut().filter(|answer| !answer.trim().is_empty()) {
-        *answer = HIDDEN.into();
+/// Findings rest on whether an answer is empty or the same as another, which gives nothing away.
+/// A hash would: a short answer can be guessed from it.
+fn number_answers(runs: &mut [Run]) {
+    let mut numbers: HashMap<Text, usize> = HashMap::default();
+    let attempts = runs.iter_mut().flat_map(|run| &mut run.attempts);
+    let answers = attempts.filter_map(|attempt| attempt.answer.as_mut());
+    for answer in answers.filter(|answer| !answer.trim().is_empty()) {
+        let next = numbers.len() + 1;
+        let number = numbers.entry(answer.clone()).or_insert(next);
+        *answer = format!("(hidden answer {number})").into();
     }
+}
+
+fn forget_attempt(attempt: &mut Attempt) {
     // An error may quote the prompt or the output, so only its kind is kept.
     if let Some(error) = &mut attempt.error {
         *error = EXCEPTION.find(error).map_or(HIDDEN, |kind| kind.as_str()).into();

@@ -129,3 +129,32 @@ fn hiding_a_setting_neither_merges_runs_nor_makes_them_comparable() {
     assert_eq!(summary["comparisons"][0]["verdict"], "incomparable");
     lacks(&summary.to_string(), "zzq");
 }
+
+#[test]
+fn hidden_answers_are_copies_only_if_they_were_before() {
+    for (second, is_copy) in [("Yes", true), ("Indeed", false)] {
+        let run = |answer: &str| {
+            let result = json!({"question": "Q?", "answer": answer, "metrics": {"correct": 1}});
+            json!({"setup": "x", "results": [result]})
+        };
+        let project =
+            Project::new().json("runs/a.json", run("Yes")).json("runs/b.json", run(second));
+        let outcome = project.file("report.toml", "publish.hide_text = true").run(&["compare"]);
+        assert_eq!(outcome.exits(0).stderr.contains("exact copies"), is_copy);
+    }
+}
+
+#[test]
+fn the_examples_text_is_hidden_from_its_map_and_walkthrough_too() {
+    let project = Project::example().file("report.toml", "publish.hide_text = true");
+    let run: Value = serde_json::from_str(&project.read("runs/rerank-cap.json")).unwrap();
+    let site = project.rendered().site();
+    assert!(site.contains_key("map.html") && site.contains_key("walkthrough.html"));
+    let site: String = site.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+    let results = run["results"].as_array().unwrap().iter();
+    for chunk in results.flat_map(|result| result["retrieved"].as_array().unwrap()).take(40) {
+        let words: Vec<&str> = chunk["text"].as_str().unwrap().split(' ').collect();
+        let middle = words[words.len() / 2..].iter().take(8).copied().collect::<Vec<_>>().join(" ");
+        assert!(!site.contains(&middle), "{middle}");
+    }
+}
