@@ -88,7 +88,7 @@ fn rows_are_found_at_any_key_and_scores_at_any_depth() {
 #[test]
 fn counters_and_lengths_are_left_out_and_times_become_milliseconds() {
     let table = "index,question,answer_length,n_chunks,source_page,top_k,latency,total_tokens,rating\n\
-        0,Who?,80,3,7,5,1.5,900,4\n1,Why?,20,3,2,5,0.5,700,5\n";
+        0,Who?,80,3,7,5,1500 ms,900,4\n1,Why?,20,3,2,5,0.5,700,5\n";
     let run = only_run("a.csv", table);
     assert_eq!(metrics(&run), ["latency_ms", "rating", "tokens"]);
     assert_mean(&run, "latency_ms", 1000.0, 2);
@@ -131,6 +131,8 @@ fn question_sets_and_summaries_beside_the_runs_are_skipped() {
         .file("runs/a.csv", "question,f1\nWho?,1\n")
         .file("runs/questions.csv", "question,answer,difficulty\nWho?,Ann,2\n")
         .file("runs/summary.csv", "model,f1\nsmall,0.5\nlarge,0.7\n")
+        .json("runs/summary.json", json!({"small": {"f1": 0.5}, "large": {"f1": 0.7}}))
+        .file("runs/hits.csv", "query,rank,doc_id,score\nWho?,1,a,0.9\nWho?,2,b,0.8\n")
         .file("runs/prices.csv", "item,price\nA long blue scarf,12\n");
     assert_eq!(project.summary(&[])["runs"].as_array().unwrap().len(), 1);
     project.run(&["compare", "runs/questions.csv"]).exits(2).says("no scores");
@@ -211,5 +213,6 @@ fn what_cannot_be_read_is_named_by_its_line() {
         "line 2, column rating: \"1,250\" could be 1.250 or 1250",
     );
     says("a.csv", b"q,[a] p,Status,Score,Named Scores\nA?,B,GOOD,1,\n", 2, "line 2: expected PASS");
+    says("a.csv", b"query,answer,f1\nA?,B,1\nC?,D", 0, "line 3 has fewer cells");
     says("a.csv", b"query,f1\nCaf\xe9?,1\n", 0, "not Unicode");
 }

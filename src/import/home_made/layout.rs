@@ -1,6 +1,8 @@
 //! What each column of a sheet is taken for, and how to tell the user.
 
+use super::about;
 use super::aliases::{self, Alias, Role};
+use super::cell::Cell;
 use super::fields::{self, Fields};
 use super::measures::{self, Measure};
 use super::sheet::{Column, Sheet};
@@ -101,6 +103,18 @@ impl<'a> Layout<'a> {
         self.has(Role::Group) || self.run_columns.iter().any(varies) || self.unread().any(has_words)
     }
 
+    /// Whether a row is one search result, whose score says nothing of the system's quality.
+    pub fn lists_search_results(&self) -> bool {
+        let Some(question) = self.column(Role::Question).or(self.column(Role::Id)) else {
+            return false;
+        };
+        let repeats =
+            (1..self.sheet.len).filter(|&row| question.cell(row) == question.cell(row - 1));
+        self.sheet.column(&["rank"]).is_some()
+            && self.sheet.column(&["doc_id", "document_id", "docno", "chunk_id"]).is_some()
+            && repeats.count() * 3 > self.sheet.len
+    }
+
     pub fn is_ragas(&self) -> bool {
         let is_own =
             |score: &&Measure| RAGAS_METRICS.contains(&MetricKey::new(&score.name).as_str());
@@ -161,10 +175,13 @@ impl<'a> Layout<'a> {
             Some(format!("{what} from “{}”", column.name))
         });
         let quoted = |name: &str| format!("“{name}”");
+        let is_about_run =
+            |name| about::is_date(name) || about::describes_run(name, &config.columns);
+        let unread = self.unread().filter(|column| !is_about_run(column.name));
         let sentences = [
             ("Read", list(taken, LISTED)),
             ("Scores:", list(self.scores().map(|score| quoted(score.column.name)), LISTED)),
-            ("Left unread:", list(self.unread().map(|column| quoted(column.name)), LISTED)),
+            ("Left unread:", list(unread.map(|column| quoted(column.name)), LISTED)),
         ];
         let sentences = sentences.into_iter().filter(|(_, list)| !list.is_empty());
         let mut remarks: Vec<_> =
@@ -199,7 +216,7 @@ fn fits(alias: Alias, column: Column) -> bool {
     match alias.role {
         _ if cells.peek().is_none() => true,
         Role::Question | Role::Answer | Role::Reference if is_nested => {
-            cells.any(|cell| cell.number().is_none() && cell.flag().is_none())
+            cells.any(|cell| cell.number().is_none() && !matches!(cell, Cell::Bool(_)))
         }
         Role::Error => {
             column.name.matches('.').count() == usize::from(column.name.starts_with("error."))

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use super::aliases;
 use super::cell::Cell;
 use super::failure;
+use super::resources;
 use super::sheet::{Column, Sheet};
 use crate::config::{Config, MetricSettings};
 use crate::import::MetricList;
@@ -82,7 +83,7 @@ impl<'a> Measure<'a> {
         notation: Notation,
         config: &Config,
     ) -> Result<Option<Self>, Problem> {
-        let (name, kind, scale) = resource(column.name)
+        let (name, kind, scale) = resources::of_column(column.name)
             .unwrap_or_else(|| (short_name(column.name).to_owned(), MetricKind::Quality, 1.0));
         let settings = config.metric_settings(&MetricKey::new(&name));
         let named = aliases::is_listed(column.name, &config.columns.scores)
@@ -93,6 +94,15 @@ impl<'a> Measure<'a> {
         }
         let entry = |row| {
             let cell = column.cell(row);
+            let timed = cell
+                .as_str()
+                .filter(|_| kind == MetricKind::Latency)
+                .and_then(resources::with_unit);
+            if let Some((Reading::Number(number), unit)) =
+                timed.map(|(text, unit)| (notation.read(text), unit))
+            {
+                return Ok(Entry::Number(number * unit / scale));
+            }
             Entry::of(cell, notation, settings).ok_or_else(|| {
                 let text = cell.as_str().unwrap_or_default();
                 let (decimal, whole) = (text.replace(',', "."), text.replace(',', ""));
@@ -248,60 +258,6 @@ fn short_name(path: &str) -> &str {
     }
 }
 
-/// The metric that a column of times, tokens or costs becomes, and the factor to its unit.
-fn resource(path: &str) -> Option<(String, MetricKind, f64)> {
-    const UNITS: [(&str, f64); 11] = [
-        ("ms", 1.0),
-        ("millis", 1.0),
-        ("milliseconds", 1.0),
-        ("us", 1e-3),
-        ("ns", 1e-6),
-        ("s", 1e3),
-        ("sec", 1e3),
-        ("secs", 1e3),
-        ("seconds", 1e3),
-        ("minutes", 6e4),
-        ("mins", 6e4),
-    ];
-    const TIMES: [&str; 7] =
-        ["latency", "time", "times", "timing", "timings", "duration", "elapsed"];
-    const PLAIN: [&str; 9] =
-        ["total", "response", "answer", "taken", "in", "usd", "usage", "metrics", "metadata"];
-    let words = words(path);
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    let unit = |word: &String| UNITS.iter().find(|(unit, _)| unit == word).map(|(_, scale)| *scale);
-    let named = |without: &[&str], ending: &str| {
-        let says_more = |word: &&String| {
-            unit(word).is_none()
-                && !without.contains(&word.as_str())
-                && !PLAIN.contains(&word.as_str())
-        };
-        let kept: Vec<&str> = words.iter().filter(says_more).map(String::as_str).collect();
-        [kept, vec![ending]].concat().join("_")
-    };
-    let scale = words.last().and_then(unit);
-    if aliases::sounds_like_score(path) && !has(&["judge"]) || has(&["per", "max", "overlap"]) {
-        None
-    } else if has(&["cost", "usd"]) {
-        Some((named(&["cost"], "cost"), MetricKind::Cost, 1.0))
-    } else if has(&["tokens", "token"]) {
-        Some((
-            named(&["tokens", "token", "count", "used", "n", "num"], "tokens"),
-            MetricKind::Tokens,
-            1.0,
-        ))
-    } else if has(&TIMES) || scale.is_some() {
-        let name = Some(named(&TIMES, "ms")).filter(|name| name != "ms");
-        Some((
-            name.unwrap_or_else(|| "latency_ms".to_owned()),
-            MetricKind::Latency,
-            scale.unwrap_or(1e3),
-        ))
-    } else {
-        None
-    }
-}
-
 /// Gives `faithfulness_score` its `faithfulness_reason` and `faithfulness_error`.
 fn attach_reasons<'a>(measures: &mut [Measure<'a>], free: &[Column<'a>]) {
     let is_measure = |column: &&Column| measures.iter().any(|own| own.column.name == column.name);
@@ -328,26 +284,5 @@ fn attach_reasons<'a>(measures: &mut [Measure<'a>], free: &[Column<'a>]) {
                 measure.reason = Some(*column);
             }
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn times_become_milliseconds_under_one_name() {
-        for (column, name, scale) in [
-            ("latency", "latency_ms", 1e3),
-            ("responseTimeMs", "latency_ms", 1.0),
-            ("Time taken (s)", "latency_ms", 1e3),
-            ("timings.retrieval_ms", "retrieval_ms", 1.0),
-            ("usage.prompt_tokens", "prompt_tokens", 1.0),
-            ("total_cost_usd", "cost", 1.0),
-        ] {
-            let (own, _, own_scale) = resource(column).unwrap();
-            assert_eq!((own.as_str(), own_scale), (name, scale));
-        }
-        assert_eq!(resource("token_f1"), None);
     }
 }

@@ -14,6 +14,7 @@ mod layout;
 mod lists;
 pub mod literal;
 mod measures;
+mod resources;
 mod rows;
 mod runs;
 mod sheet;
@@ -39,7 +40,7 @@ pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Proble
     };
     let found = match &root {
         Some(root) => rows::find(root, &config.columns),
-        None => Sheet::of_table(Table::parse(file.text()?)?, &config.columns)
+        None => Sheet::of_table(table(file)?, &config.columns)
             .map(|sheet| vec![Found { path: String::new(), sheet, around: Vec::new() }]),
     };
     match found {
@@ -49,6 +50,16 @@ pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Proble
             Ok(Some(Reading::skip(format!("has more than {most} columns, which is the limit"))))
         }
     }
+}
+
+pub fn table(file: &InputFile) -> Result<Table, Problem> {
+    let table = Table::parse(file.text()?)?;
+    if let Some(line) = table.cut_off {
+        file.warn(format!(
+            "line {line} has fewer cells than the header, so the file may be cut off."
+        ));
+    }
+    Ok(table)
 }
 
 /// Whether the file is to be read as CSV or TSV. Other text is so only when the user names it.

@@ -169,12 +169,20 @@ fn of_columns(cell: &Cell, set: &mut Set) -> Result<(), TooWide> {
     add_keys(&Vec::from_iter(keys), set)
 }
 
-/// The keys of the rows are their questions or their ids, unless they just count from 0.
+/// The keys of the rows are their questions or their ids, unless they just count from 0 or are a
+/// few plain words, which name the systems of a summary.
 fn add_keys(keys: &[&str], set: &mut Set) -> Result<(), TooWide> {
+    const MOST_SYSTEMS: usize = 9;
     if keys.contains(&"0") && keys.iter().all(|key| key.parse::<u64>().is_ok()) {
         return Ok(());
     }
     let are_sentences = keys.iter().filter(|key| key.contains(' ')).count() * 2 > keys.len();
-    let name = if are_sentences { "(key).question" } else { "(key).id" };
+    let are_ids = keys.len() > MOST_SYSTEMS
+        || keys.iter().all(|key| key.ends_with(|last: char| last.is_ascii_digit()));
+    let name = match (are_sentences, are_ids) {
+        (true, _) => "(key).question",
+        (false, true) => "(key).id",
+        (false, false) => "key",
+    };
     keys.iter().enumerate().try_for_each(|(i, &key)| set(i, name, &key.into()))
 }

@@ -15,6 +15,8 @@ pub struct Table {
     pub header: Vec<String>,
     /// The rows below the header, without blank ones.
     pub rows: Vec<Row>,
+    /// The line of a last row that stops short with no line end, as a killed job leaves it.
+    pub cut_off: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -52,7 +54,10 @@ impl Table {
             )
             .at(format!("line {}", row.line)));
         }
-        Ok(Self { header: header.cells().map(str::to_owned).collect(), rows })
+        let is_short =
+            |last: &&Row| last.cells.len() < header.extent() && !text.ends_with(['\n', '\r']);
+        let cut_off = rows.last().filter(is_short).map(|last| last.line);
+        Ok(Self { header: header.cells().map(str::to_owned).collect(), rows, cut_off })
     }
 
     /// The column with the earliest of these names, whatever its case and spacing.

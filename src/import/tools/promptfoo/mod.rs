@@ -14,7 +14,7 @@ use super::set_judge;
 use crate::config::Config;
 use crate::import::home_made::audit::{self, Stated};
 use crate::import::home_made::cell::{Cell, EMPTY};
-use crate::import::table::Table;
+
 use crate::import::{InputFile, MetricList, date, home_made, json, settings};
 use crate::model::{Problem, Run, Text};
 use crate::text::words::counted;
@@ -67,7 +67,7 @@ fn output(file: &InputFile) -> Result<Option<Output>, Problem> {
         sketch if is_results(sketch) => Some(of_results(file.json()?)),
         _ if json::has(file.first_row(), &["testIdx", "promptIdx"]) => Some(of_rows(file.rows()?)),
         Value::Null if home_made::is_table(file) && csv::may_be(file.opening()) => {
-            csv::rows(&Table::parse(file.text()?)?)?.map(of_rows)
+            csv::rows(&home_made::table(file)?)?.map(of_rows)
         }
         _ => None,
     })
