@@ -126,6 +126,8 @@ fn lost_coverage_fails_but_refusals_do_not() {
     check(&project, "--max-missing 0.1").exits(0);
     check(&with_last(json!({})), "").exits(1).prints("(1 unscored)");
     check(&pair(correct(&[1.0; 10]), correct(&[1.0; 9])), "").exits(1).prints("(1 absent)");
+    let crashed = vec![json!({"question": "Question 0?", "error": "timeout"})];
+    check(&pair(correct(&[1.0]), crashed), "").exits(1).prints("(1 failed)");
     let declined = with_last(json!({"metrics": {"behaviour": {"score": 0, "refused": true}}}));
     check(&declined, "").exits(0).says("declined 1 question");
 }

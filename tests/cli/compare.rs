@@ -263,6 +263,20 @@ fn failing_on_hard_questions_earns_no_gain() {
 }
 
 #[test]
+fn a_stand_in_for_infinity_is_unscored() {
+    let own = only_comparison(&pair(&[f64::MAX, f64::MIN, 0.0], &[f64::MIN, f64::MAX, 0.5]), &[]);
+    assert_eq!((&own["n"], &own["delta"]), (&json!(1), &json!(0.5)));
+}
+
+#[test]
+fn verdicts_saved_as_words_make_a_suite_with_no_numbers() {
+    let run = || rows([json!({"tone": {"verdict": "curt"}})]);
+    let project = Project::new().rows("before", run()).rows("after", run());
+    has(&prose(&project), "2 runs with no quality scores to compare Verdicts saved as words");
+    project.run(&["check"]).exits(2).says("no quality scores");
+}
+
+#[test]
 fn the_headline_names_another_metric_that_got_worse() {
     let run = |a: f64, b: f64| rows(vec![json!({"faithfulness": b, "correctness": a}); 8]);
     let project = Project::new().rows("main", run(0.0, 1.0)).rows("pr", run(1.0, 0.5));

@@ -6,6 +6,9 @@ use super::{Mean, ScoredRun, Scores, Suite};
 use crate::model::{Attempt, Metric, MetricKey, Totals, Value};
 use crate::stats;
 
+/// A number beyond this is a program's stand-in for infinity, and sums of it would overflow.
+const LARGEST_SCORE: f64 = 1e100;
+
 /// One question on one metric.
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -19,6 +22,7 @@ impl Cell {
     fn of(attempt: &Attempt, key: &MetricKey, is_measured: bool) -> Self {
         let value = match attempt.score(key).map(|score| score.value).unwrap_or_default() {
             Value::Unscored if is_measured && attempt.error.is_some() => Value::Failed,
+            Value::Scored(number) if number.abs() > LARGEST_SCORE => Value::Unscored,
             value => value,
         };
         Self { asked: true, value, counted: value.counted() }
@@ -89,7 +93,9 @@ fn saved_mean(totals: &Totals, key: &MetricKey) -> Mean {
 }
 
 fn cells(run: &ScoredRun, key: &MetricKey) -> Vec<Cell> {
-    let is_measured = run.run.metric(key).is_some();
+    // A run in which everything failed never got to say what it measures.
+    let is_measured =
+        run.run.metric(key).is_some() || run.run.attempts.iter().all(|own| own.error.is_some());
     let cell = |&attempt: &usize| Cell::of(&run.run.attempts[attempt], key, is_measured);
     run.attempts_of.iter().map(|attempts| Cell::average(attempts.iter().map(cell))).collect()
 }
