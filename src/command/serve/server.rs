@@ -1,6 +1,6 @@
 //! Answers the browser, on loopback only.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, RwLock};
 
@@ -147,8 +147,10 @@ fn answer(request: Request, preview: &RwLock<Preview>) {
         response.add_header(header);
     }
     // HTTP/1.0 makes the browser hang up: tiny_http can queue a new connection behind an idle one.
+    let mut writer = request.into_writer();
+    let written = response.raw_print(&mut writer, HTTPVersion(1, 0), &[], is_head, None);
     // A browser that has already gone is no error.
-    let _ = response.raw_print(request.into_writer(), HTTPVersion(1, 0), &[], is_head, None);
+    let _ = written.and_then(|()| writer.flush());
 }
 
 /// Another site could otherwise read the preview by pointing a name of its own at 127.0.0.1.

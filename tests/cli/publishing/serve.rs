@@ -148,3 +148,13 @@ fn a_taken_port_is_a_clear_error() {
     let port = taken.local_addr().unwrap().port().to_string();
     project().run(&["serve", "--port", &port]).exits(2).says("already in use").says("--port 0");
 }
+
+#[test]
+fn a_reply_arrives_while_the_browser_keeps_its_connection_open() {
+    let project = project();
+    let served = Served::start(&project, &[]);
+    let mut stream = TcpStream::connect(&served.address).unwrap();
+    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    stream.write_all(b"GET /.version HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
+    has(&BufReader::new(stream).lines().next().unwrap().unwrap(), "200 OK");
+}
