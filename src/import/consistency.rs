@@ -12,7 +12,7 @@ use crate::model::{Problem, Text};
 
 #[derive(Deserialize)]
 struct Saved {
-    k: Option<usize>,
+    k: Option<f64>,
     results: Vec<SavedBatch>,
     alone: Option<Vec<SavedAlone>>,
 }
@@ -35,7 +35,7 @@ struct SavedAlone {
     #[serde(alias = "artist")]
     source: Name,
     #[serde(rename = "searchRank", alias = "search_rank")]
-    search_rank: usize,
+    search_rank: f64,
     scores: Vec<Option<f64>>,
     #[serde(flatten)]
     settings: IndexMap<String, Value>,
@@ -50,7 +50,8 @@ pub fn read(file: &InputFile, _config: &Config) -> Result<Option<Reading>, Probl
     let saved: Saved = file.json()?;
     let batches = each("results", saved.results, batch)?;
     let alone = each("alone", saved.alone.unwrap_or_default(), alone)?;
-    let consistency = Consistency { k: saved.k.filter(|&k| k > 0), batches, alone };
+    let consistency =
+        Consistency { k: saved.k.map(|k| from_one("k", k)).transpose()?, batches, alone };
     Ok(Some(Reading { consistency: vec![consistency], ..Reading::default() }))
 }
 
@@ -80,16 +81,21 @@ fn batch(saved: SavedBatch) -> Result<Batch, Problem> {
 }
 
 fn alone(saved: SavedAlone) -> Result<Alone, Problem> {
-    if saved.search_rank == 0 {
-        return Err(Problem::new("searchRank is 0", "Count the search results from 1."));
-    }
     Ok(Alone {
         question: question(saved.id, saved.question)?,
         settings: plain(saved.settings),
         source: saved.source.0,
-        search_rank: saved.search_rank,
+        search_rank: from_one("searchRank", saved.search_rank)?,
         scores: finite(saved.scores),
     })
+}
+
+/// Data frames write whole numbers as `3.0`.
+fn from_one(key: &str, number: f64) -> Result<usize, Problem> {
+    if number >= 1.0 && number.fract() == 0.0 {
+        return Ok(number as usize);
+    }
+    Err(Problem::new(format!("{key} is {number}"), "Write a whole number, counting from 1."))
 }
 
 fn question(id: Option<Name>, text: Option<Name>) -> Result<Text, Problem> {

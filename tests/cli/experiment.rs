@@ -50,7 +50,7 @@ fn a_question_that_one_side_did_not_score_is_left_out_of_that_pair() {
     let project = square([&[0.0, 0.0], &[0.0, f64::NAN], &[1.0, 1.0], &[1.0, 1.0]]);
     let page = project.rendered().text("experiment.html");
     has(&page, "cap not set → 2 over 2 pairs 0.00 Identical");
-    has(&page, "1 missing score on one side may flatter it.");
+    has(&page, "Leaves out 1 score that one side lacks.");
 }
 
 #[test]
@@ -70,6 +70,15 @@ fn setups_that_cross_nothing_get_no_page() {
     let project = run(Project::new(), "one", json!({"k": 3, "cap": 1}), &[0.5]);
     let project = run(project, "two", json!({"k": 6, "cap": 1}), &[0.5]);
     let project = run(project, "three", json!({"k": 6, "cap": 2}), &[0.5]);
+    assert!(!project.rendered().site().contains_key("experiment.html"));
+}
+
+#[test]
+fn one_setting_tried_at_two_commits_is_no_experiment() {
+    let runs = [("a1", 3), ("a1", 6), ("b2", 3), ("b2", 6)];
+    let project = runs.into_iter().fold(Project::new(), |project, (commit, k)| {
+        run(project, &format!("{commit}{k}"), json!({"gitCommit": commit, "k": k}), &[0.5])
+    });
     assert!(!project.rendered().site().contains_key("experiment.html"));
 }
 
@@ -119,7 +128,7 @@ fn consistency(repeats: Value) -> Project {
     let saved = json!({
         "k": 1,
         "results": [{"id": "who", "scale": 3, "sources": ["Ada", "Ada", "<Bo>"], "repeats": repeats}],
-        "alone": [{"id": "who", "source": "<Bo>", "searchRank": 3, "scale": 3.0, "scores": [3, 3]}],
+        "alone": [{"id": "who", "source": "<Bo>", "searchRank": 3.0, "scale": 3.0, "scores": [3, 3]}],
     });
     Project::new().json("runs/small.json", pooled([3, 2, 1])).json("runs/scorer.json", saved)
 }

@@ -54,7 +54,8 @@ fn a_long_ledger_is_paged_and_loses_no_run() {
         let long =
             |key| (format!("{key}{}", "<".repeat(60)), json!(format!("{i}{}", "&".repeat(60))));
         let config = Value::Object((0..6).map(long).collect());
-        let saved = run(&format!("{}-01-01", 2000 + i), config, 0.5, &[10 + i as u32]);
+        let saved =
+            run(&format!("{}-{:02}-01", 2000 + i / 12, 1 + i % 12), config, 0.5, &[10 + i as u32]);
         project.write(&format!("runs/r{i}.json"), saved.to_string());
     }
     let site = project.rendered().site();

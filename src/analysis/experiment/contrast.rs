@@ -54,7 +54,7 @@ fn lost_scores(suite: &Suite, contrast: &Contrast, metric: usize) -> Option<Stri
     let lost =
         |from: Subject, to: Subject| Coverage::new(suite, from.setup, to.setup, metric).lost();
     let lost: usize = contrast.iter().map(|&[a, b]| lost(a, b) + lost(b, a)).sum();
-    (lost > 0).then(|| format!("{} on one side may flatter it.", counted(lost, "missing score")))
+    (lost > 0).then(|| format!("Leaves out {} that one side lacks.", counted(lost, "score")))
 }
 
 fn pooled_suite(suite: &Suite, contrasts: &[&Contrast]) -> Suite {

@@ -21,10 +21,15 @@ pub fn find(settings: &[Setting]) -> Option<Crossing> {
     let free = free_settings(settings, &levels);
 
     let (mut cells, mut holders) = (IndexSet::with_hasher(FixedState::default()), Vec::new());
+    let cell_of = |member: usize| free.iter().map(|&own| levels[own][member]).collect::<Vec<_>>();
     for member in 0..count {
-        if cells.insert(free.iter().map(|&own| levels[own][member]).collect::<Vec<_>>()) {
+        if cells.insert(cell_of(member)) {
             holders.push(member);
         }
+    }
+    // Many setups with the same settings are a history, in which what really changed was not saved.
+    if count > 3 * cells.len() {
+        return None;
     }
     let corners = cells.iter().zip(holders).filter(|(cell, _)| is_corner(cell, &cells));
     let members: Vec<usize> = corners.map(|(_, member)| member).collect();
@@ -115,6 +120,11 @@ mod tests {
         assert_eq!(crossing(&["abaa", "aaba", "aaab"]), None);
         assert_eq!(crossing(&["abcd"]), None);
         assert_eq!(crossing(&[]), None);
+    }
+
+    #[test]
+    fn a_long_history_that_passes_through_a_square_is_no_experiment() {
+        assert_eq!(crossing(&["aaaaaaaabbbbbbbb", "aaaabbbbaaaabbbb", "abcdefghijklmnop"]), None);
     }
 
     #[test]

@@ -16,9 +16,10 @@ pub use subject::Subject;
 use super::{Suite, settings};
 use crate::config::Config;
 use crate::model::Run;
+use crate::model::metric::words;
 
-/// The level of a setting that a config leaves out.
-pub const NOT_SET: &str = "not set";
+/// Words of the config keys that say when a run was made, rather than how.
+const TIME_WORDS: [&str; 5] = ["commit", "sha", "revision", "date", "timestamp"];
 
 #[derive(Debug)]
 pub struct Experiment {
@@ -126,6 +127,15 @@ impl Experiment {
     }
 }
 
+/// A config's value as people read it, also where there is nothing to read.
+pub fn level_of(value: Option<&str>) -> &str {
+    match value {
+        None => "not set",
+        Some("") => "empty",
+        Some(value) => value,
+    }
+}
+
 /// The baseline comes first, so that its settings are the ones that the others are measured against.
 fn crossed(suite: &Suite) -> Option<(Vec<String>, Vec<Cell>)> {
     let run = |setup: usize| suite.first_run(setup);
@@ -134,8 +144,13 @@ fn crossed(suite: &Suite) -> Option<(Vec<String>, Vec<Cell>)> {
     let settings = settings::differing(&setups.iter().map(|&setup| run(setup)).collect::<Vec<_>>());
     let crossing = crossing::find(&settings)?;
     let factors = || crossing.settings.iter().map(|&own| &settings[own]);
+    // One setting tried again at each commit is a history.
+    let is_a_time = |key: &str| words(key).iter().any(|word| TIME_WORDS.contains(&word.as_str()));
+    if factors().filter(|own| !is_a_time(own.key)).count() < 2 {
+        return None;
+    }
     let cell = |&member: &usize| {
-        let values = factors().map(|own| own.values[member].unwrap_or(NOT_SET).to_owned());
+        let values = factors().map(|own| level_of(own.values[member]).to_owned());
         (Subject::whole(setups[member]), values.collect())
     };
     let names = factors().map(|own| own.key.to_owned()).collect();

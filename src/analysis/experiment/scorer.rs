@@ -76,7 +76,8 @@ pub fn alone_and_batch(file: &Consistency) -> Vec<AloneAndBatch<'_>> {
 /// Whether the batch has this very candidate, and none of its settings differs.
 fn holds(batch: &Batch, alone: &Alone) -> bool {
     let agrees = |(key, value)| batch.settings.get::<String>(key).is_none_or(|own| own == value);
-    batch.sources.get(alone.search_rank - 1) == Some(&alone.source)
+    let folded = |source: &str| source.trim().to_lowercase();
+    batch.sources.get(alone.search_rank - 1).is_some_and(|own| folded(own) == folded(&alone.source))
         && alone.settings.iter().all(agrees)
 }
 
@@ -119,7 +120,7 @@ mod tests {
         let file = Consistency {
             k: None,
             batches: vec![batch("1", &[[0.0, 0.0, 3.0]]), batch("0", &[[0.0, 0.0, 1.0]])],
-            alone: vec![alone("c"), alone("someone else")],
+            alone: vec![alone(" C"), alone("someone else")],
         };
         let rows = alone_and_batch(&file);
         assert_eq!((rows[0].in_batch.as_slice(), rows[0].lower), (&[Some(1.0)][..], true));

@@ -44,7 +44,7 @@ fn code_spans(markdown: &str) -> Vec<Range<usize>> {
 /// Editors wrap long lines, also inside a quotation.
 fn on_one_line(text: &str) -> String {
     let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end());
-    lines.collect::<Vec<_>>().join(" ").trim().to_owned()
+    lines.collect::<Vec<_>>().join(" ").trim().replace('\u{a0}', " ")
 }
 
 #[cfg(test)]

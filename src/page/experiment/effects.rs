@@ -25,6 +25,7 @@ const MOST_DOTS: usize = 120;
 #[template(path = "experiment/effects.html")]
 struct View {
     charts: Vec<Html>,
+    has_band: bool,
     metrics: Vec<String>,
     rows: Vec<Row>,
     unlisted: usize,
@@ -70,14 +71,22 @@ pub fn opening(bench: &Bench, effects: &[Effect]) -> Opening {
     let ranked = effect::ranked(effects);
     let first = ranked.iter().find(|(_, outcome)| outcome.metric == headline);
 
-    let mut title = format!("No setting clearly changes {}", in_sentence(&bench.label(headline)));
+    let measure = in_sentence(&bench.label(headline));
+    let mut title = match bench.within.suite.is_totals_only() {
+        true => format!("Totals alone can't tell which setting changes {measure}"),
+        false => format!("No setting clearly changes {measure}"),
+    };
     let mut lead = Vec::new();
     if let Some(&(effect, own)) = first {
         if is_clear(own) {
             title = format!("Changing {} makes {} {}", action(effect), label(own), word(own));
             lead.push(format!("The change is {}, with the other settings held equal.", delta(own)));
         } else if own.verdict == Verdict::Unclear {
-            lead.push(format!("The largest change is {}, with {}.", delta(own), action(effect)));
+            lead.push(format!(
+                "Nothing moves it more than changing {} ({}).",
+                action(effect),
+                delta(own)
+            ));
         }
         lead.push(own.reason.clone());
         lead.extend(own.caveats.iter().cloned());
@@ -99,6 +108,7 @@ pub fn section(bench: &Bench, effects: &[Effect]) -> Html {
     let factors = 0..bench.experiment.factors.len();
     Html::of(&View {
         charts: factors.filter_map(|own| chart(bench, own, headline)).take(MOST_CHARTS).collect(),
+        has_band: bench.within.suite.setups[bench.within.suite.baseline].bands[headline].is_some(),
         metrics: bench.metrics.iter().map(|&metric| bench.label(metric)).collect(),
         rows: effects.iter().take(MOST_EFFECTS).map(|effect| row(bench, effect)).collect(),
         unlisted: effects.len().saturating_sub(MOST_EFFECTS),

@@ -19,6 +19,8 @@ use crate::text::words::{in_sentence, list, shortened};
 const MOST_RUNS: usize = 400;
 /// Charts that would go past this are left out, the least important first.
 const MOST_BYTES: usize = 550_000;
+/// Among more runs than this, dots are small and no line joins them.
+const CROWD: usize = 60;
 const TREND: (u32, u32) = (NARROW.0, 190);
 
 #[derive(Template)]
@@ -38,7 +40,7 @@ struct TradeOff {
     chart: Html,
 }
 
-pub fn all(book: &Book) -> Html {
+pub(super) fn all(book: &Book) -> Html {
     let entries = &book.dated()[book.ledger.dated.saturating_sub(MOST_RUNS)..];
     let mut weight = 0;
     let mut fits = |chart: &Html| {
@@ -79,8 +81,10 @@ fn trend(book: &Book, entries: &[Entry], metric: usize) -> Option<Html> {
         return None;
     }
     let band = book.within.suite.setups[book.within.suite.baseline].bands[metric].map(Mark::Band);
-    let lines =
-        lines.into_values().map(|points| Mark::Line { points, tone: Tone::Plain, dashed: true });
+    let lines = lines
+        .into_values()
+        .filter(|points| points.len() <= CROWD)
+        .map(|points| Mark::Line { points, tone: Tone::Plain, dashed: true });
     let (first, last) = (entries.first()?, entries.last()?);
     let tick = date_ticks(book, entries)?;
     let x = Axis::new("").including([first.position as f64, last.position as f64]);
@@ -139,7 +143,7 @@ fn dot(book: &Book, entry: &Entry, at: [f64; 2], figures: &str, among: usize) ->
         at,
         tone: if is_baseline { Tone::Plain } else { Tone::Accent },
         hollow: is_baseline,
-        extra_size: if among > 60 && !is_baseline { -2.0 } else { 0.0 },
+        extra_size: if among > CROWD && !is_baseline { -2.0 } else { 0.0 },
         title: format!("{}: {figures}", book.name(entry)),
         href: book.link(entry).href,
     }
@@ -190,12 +194,13 @@ fn trade_off(
         y: quality_axis(book.within, metric, points.iter().map(|point| point[1])),
         marks,
     };
+    let verb = if front.len() == 1 { "trade is" } else { "trades are" };
     let names = front
         .iter()
         .rev()
         .map(|&own| format!("{} ({})", book.name(shown[own]), figures(points[own])));
     let finding = format!(
-        "Nothing scores as well for less than {}. A small gap may be chance.",
+        "The best {verb} {}. No other run scores as well for less, though a small gap may be chance.",
         list(names, 4)
     );
     Some(TradeOff { title, finding, chart: plot.svg() })

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::Book;
-use crate::analysis::experiment::NOT_SET;
+use crate::analysis::experiment::level_of;
 use crate::analysis::ledger::{Entry, Step};
 use crate::page::parts::{Link, means};
 use crate::page::{Address, notes};
@@ -80,7 +80,7 @@ impl<'a> Table<'a> {
             value,
             coverage: String::new(),
         });
-        let value = |value: Option<&str>| shortened(value.unwrap_or(NOT_SET), 40).into_owned();
+        let value = |value: Option<&str>| shortened(level_of(value), 40).into_owned();
         let settings = entry.step.iter().flat_map(|step| &step.settings).take(MOST_CHANGES);
         let changes = settings.map(|setting| SettingChange {
             key: shortened(setting.key, 40).into_owned(),
