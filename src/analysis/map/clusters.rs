@@ -19,6 +19,12 @@ pub struct Cluster {
     pub centre: usize,
 }
 
+/// How a word is used in one cluster.
+struct Usage<'a> {
+    chunks: usize,
+    only_source: Option<&'a str>,
+}
+
 /// The clusters that have distinctive words, largest first.
 pub fn find(chunks: &[Point], positions: &[[f64; 2]]) -> Vec<Cluster> {
     let mut dictionary = Dictionary::default();
@@ -26,9 +32,14 @@ pub fn find(chunks: &[Point], positions: &[[f64; 2]]) -> Vec<Cluster> {
     let words: Vec<_> = texts.map(|text| dictionary.add(text.map_or("", |text| text))).collect();
     let count = ((chunks.len() as f64).sqrt().round() as usize).min(MOST);
     let name = |members: Vec<usize>| {
-        let mut within = HashMap::<usize, usize>::default();
-        for &(word, _) in members.iter().flat_map(|&member| &words[member]) {
-            *within.entry(word).or_default() += 1;
+        let mut within = HashMap::<usize, Usage>::default();
+        for &member in &members {
+            let source = chunks[member].source.as_deref();
+            for &(word, _) in &words[member] {
+                let usage = within.entry(word).or_insert(Usage { chunks: 0, only_source: source });
+                usage.chunks += 1;
+                usage.only_source = usage.only_source.filter(|&own| Some(own) == source);
+            }
         }
         let words = distinctive(&within, members.len(), &dictionary, chunks.len());
         let middle = middle(&members, positions);
@@ -44,18 +55,21 @@ pub fn find(chunks: &[Point], positions: &[[f64; 2]]) -> Vec<Cluster> {
 
 /// The words that many of a cluster's chunks have, and at least twice as large a share as of the rest.
 fn distinctive(
-    within: &HashMap<usize, usize>,
+    within: &HashMap<usize, Usage>,
     size: usize,
     dictionary: &Dictionary,
     total: usize,
 ) -> Vec<String> {
-    let score = |(&word, &count): (&usize, &usize)| {
+    let score = |(&word, usage): (&usize, &Usage)| {
+        let count = usage.chunks;
         let share = count as f64 / size as f64;
         let elsewhere = (dictionary.spread[word] - count + 1) as f64 / (total - size + 1) as f64;
+        // One source's own name says little about a cluster that is mostly other sources.
+        let weight = if usage.only_source.is_some() { share } else { 1.0 };
         let readable = dictionary.words[word].len() > 2
             && dictionary.words[word].starts_with(char::is_alphabetic);
         (readable && count > 1 && share >= 0.1 && share >= 2.0 * elsewhere)
-            .then(|| (share * (share / elsewhere).ln(), word))
+            .then(|| (weight * share * (share / elsewhere).ln(), word))
     };
     let mut scored: Vec<(f64, usize)> = within.iter().filter_map(score).collect();
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));

@@ -27,7 +27,7 @@ pub struct Layout {
 
 impl Layout {
     /// Raise this when the same vectors would get another layout, so that cached ones are dropped.
-    pub(super) const VERSION: u64 = 1;
+    pub(super) const VERSION: u64 = 2;
 
     /// By t-SNE. The first `chunks` rows are chunks. Equal vectors get one position.
     pub(super) fn of_vectors(space: &Space, chunks: usize, progress: Progress) -> Self {
@@ -87,21 +87,14 @@ mod tests {
     }
 
     #[test]
-    fn both_engines_keep_groups_together() {
-        for count in [6, 28] {
-            let kept = laid_out(&groups(count)).kept.unwrap();
-            assert!(kept > 0.95, "{count} groups: {kept}");
-        }
-    }
-
-    #[test]
-    fn the_number_of_cores_changes_nothing() {
-        for vectors in [groups(3), groups(28)] {
-            let on = |threads| {
+    fn both_engines_keep_groups_together_and_give_one_result_on_any_number_of_cores() {
+        for vectors in [groups(6), groups(28)] {
+            let [one, three] = [1, 3].map(|threads| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
                 pool.install(|| laid_out(&vectors))
-            };
-            assert_eq!(on(1), on(3));
+            });
+            assert!(one.kept > Some(0.95), "{} points: {:?}", vectors.len(), one.kept);
+            assert_eq!(one, three);
         }
     }
 

@@ -23,11 +23,12 @@ struct Schedule {
 }
 
 impl Schedule {
-    /// A map of wording is part of every render and only a rough guide, so it gets less time.
     fn of(space: &Space, count: usize) -> Self {
         let (perplexity, early, late) = match space {
+            // At linfa-tsne's fixed step size, exaggeration only scatters so few points.
+            _ if count <= EXACT => (30, 0, 350),
+            // A map of wording is part of every render and only a rough guide, so it gets less time.
             Space::Sparse { .. } => (15, 50, 200),
-            Space::Dense(_) if count <= EXACT => (15, 100, 500),
             Space::Dense(_) => (30, 100, 500),
         };
         Self { perplexity: perplexity.min(count.saturating_sub(1) / 3), early, late }

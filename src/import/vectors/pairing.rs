@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::rows;
 use crate::config::Config;
+use crate::import::find::Excluded;
 use crate::import::{InputFile, file, find};
 use crate::model::embeddings::Point;
 use crate::model::metric::words;
@@ -77,7 +78,8 @@ fn candidates(npy: &InputFile, config: &Config) -> Result<Vec<InputFile>, Proble
     }
 
     let folder = find::folder_of(&npy.origin.path);
-    let beside = files_in(folder);
+    let excluded = Excluded::new(&config.exclude)?;
+    let beside = files_in(folder, &excluded);
     let same_stem = beside.iter().filter(|path| file::stem(path) == npy.stem());
     let mut found = readable(same_stem.cloned());
     found.retain(|file| !rows::is_run(file));
@@ -89,8 +91,8 @@ fn candidates(npy: &InputFile, config: &Config) -> Result<Vec<InputFile>, Proble
     let is_taken = |path: &Path| !is_collection(path) && path.with_extension("npy").is_file();
     let named = config.paths.iter().filter(|path| path.is_file());
     let above = match folder.file_name() {
-        Some(_) => files_in(find::folder_of(folder)),
-        None => files_in(&folder.join("..")),
+        Some(_) => files_in(find::folder_of(folder), &excluded),
+        None => files_in(&folder.join(".."), &excluded),
     };
     let mut nearby: Vec<PathBuf> = Vec::new();
     for path in beside.iter().chain(named).chain(above.iter().filter(|path| is_collection(path))) {
@@ -106,10 +108,11 @@ fn candidates(npy: &InputFile, config: &Config) -> Result<Vec<InputFile>, Proble
     Ok(found)
 }
 
-fn files_in(folder: &Path) -> Vec<PathBuf> {
+fn files_in(folder: &Path, excluded: &Excluded) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    paths.retain(|path| path.is_file() && !file::name(path).starts_with('.'));
+    paths
+        .retain(|path| path.is_file() && !file::name(path).starts_with('.') && !excluded.has(path));
     paths.sort();
     paths
 }

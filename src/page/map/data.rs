@@ -1,4 +1,4 @@
-//! What `static/map.js` reads. Its type definitions describe the same shapes.
+//! What the script reads. `static/map-data.js` describes the same shapes.
 
 use std::borrow::Cow;
 

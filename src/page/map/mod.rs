@@ -20,6 +20,13 @@ use summary::Summary;
 /// The longest id, source, kind or word that is shown.
 const NAME: usize = 80;
 
+const SCRIPT: &str = concat!(
+    include_str!("../../../static/map-data.js"),
+    include_str!("../../../static/map-picture.js"),
+    include_str!("../../../static/map-panel.js"),
+    include_str!("../../../static/map-controls.js"),
+);
+
 #[derive(Template)]
 #[template(path = "map/page.html")]
 struct View {
@@ -45,7 +52,7 @@ struct ClusterRow {
 pub fn files<'a>(context: &'a Context<'a>) -> Vec<File<'a>> {
     let Some(map) = context.map else { return Vec::new() };
     let csv = File::data(Address::fixed("map.csv"), || coordinates::csv(map));
-    let script = File::asset("map", "js", include_str!("../../../static/map.js"));
+    let script = File::asset("map", "js", SCRIPT);
     let data = File::script_data(Address::map().beside("data.js"), "reportMap", || {
         data::json(map, context)
     });

@@ -54,7 +54,7 @@ impl Summary {
             let Tile { figure, text } = figures(agreement?);
             Some(Tile {
                 figure,
-                text: format!("have their nearest chunk in the same {what} ({text})"),
+                text: format!("share their {what} with their nearest chunk ({text})"),
             })
         };
         let kept = map.layout.kept.map(|kept| Tile {

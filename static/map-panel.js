@@ -1,0 +1,135 @@
+// The words beside the embedding map: a question's results, a point's details, or what a search found.
+/* global MapContent */
+/* exported MapPanel */
+
+/** @typedef {(Node | string)[]} MapNodes */
+
+/** Users' text only ever enters the page as text nodes. */
+class MapPanel {
+  static LISTED = 30;
+  static PREVIEW = 220;
+
+  /** @param {MapContent} content @param {(point: ?number) => void} select */
+  constructor(content, select) {
+    this.content = content;
+    this.select = select;
+  }
+
+  /** @param {MapQuestion | undefined} question @param {MapResults | undefined} results @returns {MapNodes} */
+  question(question, results) {
+    const help = this.#hint("Click a point to read it. To zoom, double-click or scroll with Ctrl held.");
+    if (!question) return [help];
+    const { title, href, point } = question;
+    const heading = this.#make("h2", {}, href ? this.#make("a", { href }, title) : title);
+    return [heading, ...(results ? this.#results(results) : this.#nearest(point)), help];
+  }
+
+  /** @param {number} index @returns {MapNodes} */
+  point(index) {
+    const { text } = this.content.data.points[index];
+    return [
+      this.#button("← Back", null),
+      this.#make("h2", {}, this.content.name(index)),
+      this.#hint(this.content.about(index)),
+      text && this.#make("p", { className: "saved", tabIndex: 0 }, text),
+      ...this.#nearest(index),
+    ];
+  }
+
+  /** @param {number[]} found @returns {MapNodes} */
+  search(found) {
+    const listed = found.slice(0, MapPanel.LISTED);
+    return [
+      this.#make("h2", {}, `${MapContent.counted(found.length, "point")} found`),
+      this.#table(null, listed.map((point, i) => [i + 1, this.#entry(point), ""])),
+      found.length > listed.length ? this.#hint(`The first ${listed.length} are listed.`) : "",
+    ];
+  }
+
+  /** What hovering shows. @param {number} index @returns {MapNodes} */
+  preview(index) {
+    const { shape, text, id } = this.content.data.points[index];
+    return [
+      this.#make("b", {}, shape === MapContent.STAR ? "Question" : this.content.name(index)),
+      this.#make("small", {}, MapContent.cut(this.content.about(index), MapPanel.PREVIEW)),
+      MapContent.cut(text || (shape === MapContent.STAR ? id : ""), MapPanel.PREVIEW),
+    ];
+  }
+
+  /** @param {MapResults} results @returns {MapNodes} */
+  #results({ hits, missed, missing, measure, retrieved }) {
+    const { names } = this.content.data;
+    /** @param {number} source @param {?number} point */
+    const link = (source, point) => (point === null ? names[source] : this.#button(names[source], point));
+    /** @type {MapNodes} */
+    const parts = [];
+    if (missing > 0) {
+      const sources = missed.flatMap(([source, point], i) => [i > 0 ? ", " : " ", link(source, point)]);
+      const rest = missing > missed.length ? ` and ${missing - missed.length} more` : "";
+      parts.push(this.#make("p", {}, this.#make("span", { className: "pill bad" }, "Missed"), ...sources, rest));
+    }
+    parts.push(this.#table(measure, hits.map(([rank, source, point, isExact, isExpected, figure]) => {
+      const mark = isExpected ? this.#make("span", { className: "pill good" }, "expected") : "";
+      return [rank, isExact && point !== null ? this.#entry(point, mark) : [link(source, point), " ", mark], figure];
+    })));
+    if (retrieved > hits.length) {
+      parts.push(this.#hint(`Of the ${retrieved} retrieved, these are the first and the expected ones.`));
+    }
+    if (hits.some(([, , point, isExact]) => point !== null && !isExact)) {
+      parts.push(this.#hint("Where the run does not say which chunk it was, all that it could be have dashed rings."));
+    }
+    if (hits.some(([, , point]) => point === null) || missed.some(([, point]) => point === null)) {
+      parts.push(this.#hint("Names that are not links are not on the map."));
+    }
+    return parts;
+  }
+
+  /** @param {?number} index @returns {MapNodes} */
+  #nearest(index) {
+    const nearest = index === null ? [] : this.content.data.points[index].nearest;
+    if (nearest.length === 0) return [];
+    return [
+      this.#hint("Its true nearest chunks, which the picture may not show as near:"),
+      this.#table("Cosine", nearest.map(([point, cosine], i) => [i + 1, this.#entry(point), (cosine / 1000).toFixed(3)])),
+    ];
+  }
+
+  /** A point's name, a mark, and a line with its kind and the start of its text.
+   * @param {number} index @param {Node | string} mark @returns {MapNodes} */
+  #entry(index, mark = "") {
+    const kind = this.content.fields[index].find(({ field }) => field === "kind")?.value;
+    const line = [kind, MapContent.cut(this.content.data.points[index].text, 80)].filter(Boolean).join(" · ");
+    return [this.#button(this.content.name(index), index), " ", mark, this.#make("small", {}, line)];
+  }
+
+  /** @param {?string} measure @param {[rank: number, cell: MapNodes, figure: string][]} rows */
+  #table(measure, rows) {
+    if (rows.length === 0) return "";
+    /** @param {string} tag @param {string} rank @param {MapNodes} cell @param {string} figure */
+    const row = (tag, rank, cell, figure) => {
+      /** @param {string} text */
+      const number = (text) => this.#make(tag, { className: "number" }, text);
+      return this.#make("tr", {}, number(rank), this.#make(tag, {}, ...cell), measure ? number(figure) : "");
+    };
+    const head = this.#make("thead", {}, row("th", "#", ["Chunk"], measure ?? ""));
+    const body = this.#make("tbody", {}, ...rows.map(([rank, cell, figure]) => row("td", String(rank), cell, figure)));
+    return this.#make("table", {}, head, body);
+  }
+
+  /** @param {string} text @param {?number} point */
+  #button(text, point) {
+    return this.#make("button", { type: "button", onclick: () => this.select(point) }, text);
+  }
+
+  /** @param {string} text */
+  #hint(text) {
+    return text && this.#make("p", { className: "hint" }, text);
+  }
+
+  /** @param {string} tag @param {object} properties @param {MapNodes} children */
+  #make(tag, properties, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+}
