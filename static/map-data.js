@@ -49,7 +49,10 @@ class MapContent {
   /** What is known of a point besides its name and text. @param {number} index */
   about(index) {
     const { id } = this.data.points[index];
-    const fields = this.fields[index].map(({ field, value }) => `${field}: ${value}`);
+    /** @type {Map<string, string[]>} */
+    const values = new Map();
+    for (const { field, value } of this.fields[index]) values.set(field, [...(values.get(field) ?? []), value]);
+    const fields = [...values].map(([field, own]) => `${field}: ${own.join(", ")}`);
     return (id === this.name(index) ? fields : [id, ...fields]).join(" · ");
   }
 

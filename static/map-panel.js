@@ -39,8 +39,10 @@ class MapPanel {
   /** @param {number[]} found @returns {MapNodes} */
   search(found) {
     const listed = found.slice(0, MapPanel.LISTED);
+    const anyCut = this.content.data.points.some(({ text }) => text.length > MapPanel.PREVIEW && text.endsWith("…"));
     return [
       this.#make("h2", {}, `${MapContent.counted(found.length, "point")} found`),
+      anyCut ? this.#hint("Of long texts, only the beginning is searched.") : "",
       this.#table(null, listed.map((point, i) => [i + 1, this.#entry(point), ""])),
       found.length > listed.length ? this.#hint(`The first ${listed.length} are listed.`) : "",
     ];

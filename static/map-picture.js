@@ -128,6 +128,12 @@ class MapPicture {
       const [x, y] = this.place(index);
       const { shape } = this.content.data.points[index];
       if (x < -20 || y < -20 || x > size[0] + 20 || y > size[1] + 20) continue;
+      if (radius < 2 && shape !== MapContent.STAR) {
+        // At this size a square passes for a dot, and is drawn several times faster.
+        pen.globalAlpha = shape === MapContent.HOLLOW ? opacity / 2 : opacity;
+        pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+        continue;
+      }
       pen.beginPath();
       if (shape === MapContent.STAR) {
         for (const angle of [0, 0.8, 1.6, 2.4, 3.2].map((turn) => turn * Math.PI)) {

@@ -38,10 +38,10 @@ pub fn prepare(study: &Study, config: &Config, console: &Console) -> Result<Opti
 }
 
 fn lay_out(selection: &Selection, console: &Console) -> Layout {
-    if selection.len() <= SLOW {
+    if selection.vectors() <= SLOW {
         return selection.lay_out(&|_, _| {});
     }
-    let points = counted(selection.len(), "point");
+    let points = counted(selection.vectors(), "point");
     console.note(&format!("laying out a map of {points}; --no-map leaves it out"));
     let layout = selection.lay_out(&|stage, share| {
         let work = match stage {

@@ -25,6 +25,10 @@ impl Embeddings {
         self.points.first().is_some_and(|point| point.position.is_some())
     }
 
+    pub fn has_chunks(&self) -> bool {
+        self.chunks().next().is_some()
+    }
+
     pub fn chunks(&self) -> impl Iterator<Item = &Point> {
         self.points.iter().filter(|point| !point.is_query())
     }

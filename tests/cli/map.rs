@@ -155,6 +155,13 @@ fn bad_vectors_are_left_out_and_counted() {
 }
 
 #[test]
+fn questions_that_fit_no_build_are_counted_as_left_out() {
+    let question = lines([json!({"id": "q", "vector": [1, 2], "kind": "query"})]);
+    let project = native(3).file("runs/queries.jsonl", question).rendered();
+    has(&project.text("map.html"), "Left out 1 vector: 1 of the wrong width.");
+}
+
+#[test]
 fn one_point_three_points_and_equal_points_all_render() {
     let equal = lines((0..50).map(|i| json!({"id": i, "vector": [1, 2]})));
     let question = lines([json!({"id": "q", "vector": [1], "kind": "Query"})]);
@@ -177,6 +184,12 @@ fn ready_made_positions_are_kept() {
         let project = Project::new().file(&format!("runs/{name}"), content).rendered();
         assert_eq!(project.read("output/map.csv"), "id,x,y\na,1.5,-2\n\"'=b,\",0,7\n");
     }
+}
+
+#[test]
+fn a_position_that_is_not_clearly_a_number_is_refused_by_line() {
+    let project = Project::new().file("runs/e.csv", "id,x,y\na,1.5,2\nb,(0.79),3\n");
+    project.run(&["render"]).exits(2).says("line 3: \"(0.79)\" is not clearly a number");
 }
 
 #[test]

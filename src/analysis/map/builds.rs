@@ -65,7 +65,7 @@ pub fn choose<'a>(
     let Some(wanted) = named else {
         return Ok(saved.iter().min_by_key(|build| {
             let name = name(build, saved);
-            (build.chunks().next().is_none(), !is_baseline_name(name), name)
+            (!build.has_chunks(), !is_baseline_name(name), name)
         }));
     };
     let names = saved.iter().map(|build| name(build, saved));
@@ -82,9 +82,7 @@ fn is_baseline_name(name: &str) -> bool {
 
 /// Every other build against the one that is drawn.
 pub fn differences(drawn: &Embeddings, saved: &[Embeddings]) -> Vec<Difference> {
-    let others = saved
-        .iter()
-        .filter(|&other| !std::ptr::eq(other, drawn) && other.chunks().next().is_some());
+    let others = saved.iter().filter(|&other| !std::ptr::eq(other, drawn) && other.has_chunks());
     let difference =
         |other| Difference { name: name(other, saved).to_owned(), outcome: compare(drawn, other) };
     others.map(difference).collect()

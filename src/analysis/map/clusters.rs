@@ -9,13 +9,19 @@ const MOST: usize = 20;
 /// Fewer chunks than this have no words in common worth the name.
 const SMALLEST: usize = 3;
 const WORDS: usize = 5;
+/// Words that can be rare enough to stand out, yet name no topic.
+const FILLERS: &str = "about after all any before between both could each first last many may more \
+    most not now one only other our over own same she should since some still such than them then \
+    these those three through two under until very where while whose would you your";
 
 #[derive(Debug)]
 pub struct Cluster {
     /// The most distinctive first. Never empty.
     pub words: Vec<String>,
+    /// The first word, and perhaps one that goes with it.
+    pub label: Vec<String>,
     pub members: Vec<usize>,
-    /// The member nearest to the middle.
+    /// Where the label belongs: the middlemost member that has the first word.
     pub centre: usize,
 }
 
@@ -41,10 +47,23 @@ pub fn find(chunks: &[Point], positions: &[[f64; 2]]) -> Vec<Cluster> {
                 usage.only_source = usage.only_source.filter(|&own| Some(own) == source);
             }
         }
-        let words = distinctive(&within, members.len(), &dictionary, chunks.len());
-        let middle = middle(&members, positions);
-        let centre = members[nearest(members.iter().map(|&member| positions[member]), middle)];
-        (!words.is_empty()).then_some(Cluster { words, members, centre })
+        let best = distinctive(&within, members.len(), &dictionary, chunks.len());
+        let uses =
+            |member: usize, word| words[member].binary_search_by_key(&word, |own| own.0).is_ok();
+        let first = *best.first()?;
+        let users: Vec<usize> = members.iter().copied().filter(|&own| uses(own, first)).collect();
+        let companion = best[1..].iter().find(|&&word| {
+            users.iter().filter(|&&user| uses(user, word)).count() * 3 > users.len()
+        });
+        let mut label: Vec<usize> = [first].into_iter().chain(companion.copied()).collect();
+        // The order in which words were first met tends to keep a phrase the right way round.
+        label.sort_unstable();
+        let middle = middle(&users, positions);
+        let centre = users[nearest(users.iter().map(|&user| positions[user]), middle)];
+        let spelt = |words: &[usize]| {
+            words.iter().map(|&word| dictionary.words[word].to_string()).collect()
+        };
+        Some(Cluster { words: spelt(&best), label: spelt(&label), members, centre })
     };
     let regions = k_means(positions, count).into_iter();
     let mut clusters: Vec<Cluster> =
@@ -59,28 +78,32 @@ fn distinctive(
     size: usize,
     dictionary: &Dictionary,
     total: usize,
-) -> Vec<String> {
+) -> Vec<usize> {
     let score = |(&word, usage): (&usize, &Usage)| {
         let count = usage.chunks;
         let share = count as f64 / size as f64;
         let elsewhere = (dictionary.spread[word] - count + 1) as f64 / (total - size + 1) as f64;
-        // One source's own name says little about a cluster that is mostly other sources.
-        let weight = if usage.only_source.is_some() { share } else { 1.0 };
+        // One source's own name, or a word in two chunks, says little about a larger cluster.
+        let weight = if usage.only_source.is_some() || count < SMALLEST { share } else { 1.0 };
         let readable = dictionary.words[word].len() > 2
             && dictionary.words[word].starts_with(char::is_alphabetic);
-        (readable && count > 1 && share >= 0.1 && share >= 2.0 * elsewhere)
+        let is_filler = || FILLERS.split(' ').any(|filler| *filler == *dictionary.words[word]);
+        (readable && count > 1 && share >= 0.1 && share >= 2.0 * elsewhere && !is_filler())
             .then(|| (weight * share * (share / elsewhere).ln(), word))
     };
     let mut scored: Vec<(f64, usize)> = within.iter().filter_map(score).collect();
     scored.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    let mut words: Vec<String> = Vec::new();
-    for word in scored.iter().map(|&(_, word)| &*dictionary.words[word]) {
-        let same_stem = |own: &String| own.starts_with(word) || word.starts_with(own.as_str());
-        if words.len() < WORDS && !words.iter().any(same_stem) {
-            words.push(word.to_owned());
+    let mut best: Vec<usize> = Vec::new();
+    for (_, word) in scored {
+        let same_stem = |&own: &usize| {
+            let [own, word] = [own, word].map(|word| &*dictionary.words[word]);
+            own.starts_with(word) || word.starts_with(own)
+        };
+        if best.len() < WORDS && !best.iter().any(same_stem) {
+            best.push(word);
         }
     }
-    words
+    best
 }
 
 /// Starts from points that are as far apart as can be, so that islands get clusters of their own.

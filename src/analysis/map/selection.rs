@@ -51,7 +51,7 @@ impl Selection {
     pub fn new(study: &Study, settings: &config::map::Map) -> Result<Option<Self>, Problem> {
         let saved = &study.companions.embeddings;
         let mut build = builds::choose(saved, settings.build.as_deref())?;
-        let has_chunks = build.is_some_and(|build| build.chunks().next().is_some());
+        let has_chunks = build.is_some_and(Embeddings::has_chunks);
         let texts = if has_chunks { Vec::new() } else { wording::points(study) };
         let (mut all, most): (Vec<&Point>, _) = match build {
             Some(build) if texts.is_empty() => (with_queries(build, saved), MOST_VECTORS),
@@ -89,8 +89,9 @@ impl Selection {
         }))
     }
 
-    pub fn len(&self) -> usize {
-        self.points.len()
+    /// How many vectors there are to compare, which decides how long the layout takes.
+    pub fn vectors(&self) -> usize {
+        self.space.as_ref().map_or(0, Space::len)
     }
 
     /// A hash of everything that [`Self::lay_out`] depends on.
@@ -119,7 +120,7 @@ impl Selection {
 /// A build's points, and the questions that were saved apart from it but in the same space.
 fn with_queries<'a>(build: &'a Embeddings, saved: &'a [Embeddings]) -> Vec<&'a Point> {
     let fits = |other: &&Embeddings| {
-        other.chunks().next().is_none()
+        !other.has_chunks()
             && (other.width(), other.is_ready_made()) == (build.width(), build.is_ready_made())
     };
     let mut others: Vec<&Embeddings> = saved.iter().filter(fits).collect();
@@ -148,11 +149,16 @@ fn without_vector(point: &Point) -> Point {
 }
 
 fn basis(build: &Embeddings, saved: &[Embeddings]) -> Basis {
+    let is_stray = |queries: &&Embeddings| {
+        let fits = |other: &Embeddings| other.has_chunks() && other.width() == queries.width();
+        build.has_chunks() && !saved.iter().any(fits)
+    };
+    let strays: usize = saved.iter().filter(is_stray).map(|queries| queries.points.len()).sum();
     Basis::Build {
         name: builds::name(build, saved).to_owned(),
         file: build.origin.shown.clone(),
         width: build.width(),
         is_ready_made: build.is_ready_made(),
-        left_out: build.left_out,
+        left_out: LeftOut { wrong_width: build.left_out.wrong_width + strays, ..build.left_out },
     }
 }

@@ -82,13 +82,10 @@ pub fn positions(file: &InputFile) -> Result<Option<Vec<Point>>, Problem> {
     let placed = |row: &Row| {
         let [x, y] = axes.map(|axis| match notation.read(row.cell(axis)) {
             Reading::Number(number) => Ok(number),
-            Reading::Text => Ok(f64::NAN),
-            Reading::Ambiguous => Err(Problem::new(
-                format!(
-                    "the comma in {} may be a decimal mark or set off thousands",
-                    row.cell(axis)
-                ),
-                "Write the positions with a decimal point.",
+            Reading::Text if !row.cell(axis).contains(char::is_numeric) => Ok(f64::NAN),
+            Reading::Text | Reading::Ambiguous => Err(Problem::new(
+                format!("\"{:.40}\" is not clearly a number", row.cell(axis)),
+                "Write positions in plain digits with a decimal point, such as -1.25.",
             )
             .at(format!("line {}", row.line))),
         });

@@ -3,12 +3,14 @@
 use super::NAME;
 use crate::analysis::map::builds::{BANDS, Changed, Cosines, Difference, Outcome};
 use crate::analysis::map::{Basis, Map};
-use crate::text::number::{count, fixed, percent};
+use crate::text::number::{count, fixed};
 use crate::text::slug::slug;
 use crate::text::words::{counted, list, shortened};
 
 /// The most builds that get a section.
 const MOST: usize = 30;
+/// The letters of a chunk that fit on its row.
+const PREVIEW: usize = 70;
 
 #[derive(Default)]
 pub struct Builds {
@@ -82,7 +84,7 @@ impl Build {
         };
         let changed_row = |own: &Changed| ChangedRow {
             id: shortened(&own.id, NAME).into_owned(),
-            text: shortened(own.text.as_deref().unwrap_or_default(), NAME).into_owned(),
+            text: shortened(own.text.as_deref().unwrap_or_default(), PREVIEW).into_owned(),
             cosine: cosine(own.cosine),
         };
         Self {
@@ -110,9 +112,9 @@ fn facts(name: &str, drawn: &str, cosines: &Cosines) -> String {
             cosine(cosines.lowest)
         ));
         let turned = cosines.below(2);
-        let share = percent(turned as f64 / cosines.shared as f64);
+        let share = fixed(100.0 * turned as f64 / cosines.shared as f64, 1);
         sentences.push(format!(
-            "It is below {} for {} ({share}).",
+            "It is below {} for {} ({share}%).",
             BANDS[2],
             counted(turned, "chunk")
         ));

@@ -9,20 +9,23 @@ pub fn csv(map: &Map) -> String {
     let (chunks, queries) = map.points.split_at(map.chunks);
     let chunk_ids: HashSet<_> = chunks.iter().map(|chunk| &chunk.id).collect();
     let ids_clash = queries.iter().any(|query| chunk_ids.contains(&query.id));
-    let mut csv = String::from("id,x,y\n");
-    for (point, [x, y]) in map.points.iter().zip(&map.layout.positions) {
-        let prefix = if ids_clash && point.is_query() { "query:" } else { "" };
-        csv += &format!("{},{x},{y}\n", cell(&format!("{prefix}{}", point.id)));
+    let rows = map.points.iter().zip(&map.layout.positions).map(|(point, [x, y])| {
+        // An apostrophe keeps a spreadsheet from running an id as a formula.
+        let is_formula = point.id.trim_start().starts_with(['=', '+', '-', '@'])
+            && point.id.parse::<f64>().is_err();
+        let prefix = if ids_clash && point.is_query() {
+            "query:"
+        } else if is_formula {
+            "'"
+        } else {
+            ""
+        };
+        [format!("{prefix}{}", point.id), x.to_string(), y.to_string()]
+    });
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for row in std::iter::once(["id", "x", "y"].map(String::from)).chain(rows) {
+        writer.write_record(row).expect("writing to memory cannot fail");
     }
-    csv
-}
-
-/// Quoted where need be, and never read as a formula by a spreadsheet.
-fn cell(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', '"', '\n', '\r', ';', '\t']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
-    }
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8(bytes).expect("only text was written")
 }

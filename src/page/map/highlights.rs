@@ -50,6 +50,10 @@ pub fn all<'a>(map: &'a Map, source_word: &str) -> Vec<Highlight<'a>> {
         let mut values: Vec<_> = values.into_iter().collect();
         if values.len() > MOST_VALUES {
             values.retain(|(_, points)| points.len() > 1);
+            // A field such as a title, whose values recur only by accident, groups nothing.
+            if values.iter().map(|(_, points)| points.len()).sum::<usize>() * 10 < map.chunks {
+                values.clear();
+            }
             values.sort_by_key(|(_, points)| Reverse(points.len()));
             values.truncate(MOST_VALUES);
             values.sort();

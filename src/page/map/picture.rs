@@ -74,7 +74,7 @@ pub fn radius(map: &Map) -> f64 {
 }
 
 pub fn label(cluster: &Cluster) -> String {
-    shortened(&cluster.words[..cluster.words.len().min(2)].join(" · "), 32).into_owned()
+    shortened(&cluster.label.join(" · "), 32).into_owned()
 }
 
 pub struct Picture {

@@ -100,7 +100,7 @@ fn basis(map: &Map) -> (&'static str, String) {
     match &map.basis {
         Basis::Wording => (
             "arranged by shared wording",
-            "Retrieved chunks lie close when they use the same words (TF-IDF). This is not your embedding model’s view.".to_owned(),
+            "Texts lie close when they use the same words (TF-IDF). This is not your embedding model.".to_owned(),
         ),
         Basis::Build { file, is_ready_made: true, .. } => {
             ("at their saved positions", format!("The positions are those in {file}."))
