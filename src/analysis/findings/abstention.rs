@@ -109,13 +109,12 @@ impl Abstention {
         let (right, wrong) = (self.unanswerable, self.answerable);
         let is_perfect = right.declined == right.total && wrong.declined == 0;
         (self.has_rates() && !is_perfect).then(|| Finding {
-            claim: format!("It declined {} unanswerable questions", right.fraction()),
-            figures: format!(
-                "that is {}, beside false alarms on {} answerable ones ({})",
+            claim: format!(
+                "It declined {} of the unanswerable questions and {} of the answerable",
                 right.percent(),
-                wrong.fraction(),
                 wrong.percent()
             ),
+            figures: format!("{}, with false alarms on {}", right.fraction(), wrong.fraction()),
             places: vec![Place::Abstention(run)],
         })
     }

@@ -68,7 +68,7 @@ impl Cause {
             }
             Self::WronglyRefused => "It declined a question that has an answer.".to_owned(),
             Self::WronglyAnswered => "It answered a question that has no answer.".to_owned(),
-            Self::Unbacked => "The answer says more than its chunks do.".to_owned(),
+            Self::Unbacked => "The judge found claims that the chunks do not back.".to_owned(),
             Self::Incomplete => "The judge found the answer only partly correct.".to_owned(),
             Self::Incorrect => "The judge found the answer wrong.".to_owned(),
             Self::JudgeFailed => "A score is missing because the judge failed.".to_owned(),

@@ -11,7 +11,8 @@ use super::{Finding, Place, ROUNDING, named};
 use crate::analysis::{Comparison, Suite, SuiteMetric, Verdict, comparison};
 use crate::config::Config;
 use crate::model::metric::words;
-use crate::model::{Attempt, Run, Score, Text};
+use crate::model::{Attempt, Metric, Run, Score, Text};
+use crate::stats;
 use crate::text::number::{count, fixed};
 use crate::text::words::{counted, in_sentence, list};
 
@@ -65,45 +66,47 @@ fn attempts(suite: &Suite, runs: Range<usize>) -> impl Iterator<Item = (usize, u
 fn flat_metrics(suite: &Suite, except: Option<usize>) -> Option<Finding> {
     let (mut flat, mut runs_differ) = (Vec::new(), false);
     for (index, metric) in suite.quality_metrics() {
-        let scored_by = suite.setups.iter().filter(|own| own.scores[index].mean.value.is_some());
-        if scored_by.count() < 2 {
+        let setups = suite.setups.iter().filter(|own| own.scores[index].mean.value.is_some());
+        let means = || suite.runs.iter().filter_map(|run| run.scores[index].mean.value);
+        let Some([low, high]) = stats::range(means()).filter(|_| setups.count() > 1) else {
             continue;
-        }
-        let means: Vec<f64> =
-            suite.runs.iter().filter_map(|run| run.scores[index].mean.value).collect();
-        let low = means.iter().copied().fold(f64::INFINITY, f64::min);
-        let high = means.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        };
         let called = suite.comparisons.iter().any(|own| own.metric == index && is_called(own));
         if called || high - low > ALIKE * width(metric) + ROUNDING {
             runs_differ = true;
         } else if except != Some(index) {
-            flat.push((metric, means.len(), fixed(low, 3), fixed(high, 3)));
+            flat.push((metric, means().count(), [low, high]));
         }
     }
     if flat.is_empty() || !(runs_differ || suite.setups.len() > 2) {
         return None;
     }
-    let span = |low: &String, high: &String| match low == high {
-        true => format!("is {low}"),
-        false => format!("lies between {low} and {high}"),
+    // Equal means in mid-scale may only show that a step was left alone. At its end, nothing could show.
+    let is_saturated = flat.iter().all(|(metric, _, [low, high])| {
+        (high - metric.scale[0]).min(metric.scale[1] - low) <= 2.0 * ALIKE * width(metric)
+    });
+    let verb = match (is_saturated, flat.len()) {
+        (true, 1) => "tells nothing here",
+        (true, _) => "tell nothing here",
+        (false, _) => "cannot tell the runs apart",
+    };
+    let figures = match flat.as_slice() {
+        [(_, runs, range)] => {
+            let span = match range.map(|mean| fixed(mean, 3)) {
+                [low, high] if low == high => format!("is {low}"),
+                [low, high] => format!("lies between {low} and {high}"),
+            };
+            let runs = if *runs == 2 { "both".to_owned() } else { format!("all {}", count(*runs)) };
+            format!("its mean {span} in {runs} runs that scored it")
+        }
+        _ => "on each, the runs' means differ by at most 1% of the scale".to_owned(),
     };
     let labels = flat.iter().enumerate().map(|(i, (own, ..))| match i {
-        0 => own.metric.label.clone(),
-        _ => in_sentence(&own.metric.label),
+        0 => named(&own.metric.label),
+        _ => named(&in_sentence(&own.metric.label)),
     });
-    let (verb, figures) = match flat.as_slice() {
-        [(_, 2, low, high)] => ("tells", format!("its mean {} in both runs", span(low, high))),
-        [(_, runs, low, high)] => {
-            let span = span(low, high);
-            ("tells", format!("its mean {span} in all {} runs that scored it", count(*runs)))
-        }
-        _ => (
-            "tell",
-            "on each, the runs' means are within 1% of the scale of one another".to_owned(),
-        ),
-    };
     Some(Finding {
-        claim: format!("{} {verb} nothing here", list(labels, 4)),
+        claim: format!("{} {verb}", list(labels, 4)),
         figures,
         places: if suite.questions.is_empty() { Vec::new() } else { vec![Place::Grid] },
     })
@@ -133,7 +136,7 @@ fn hidden_moves(suite: &Suite, config: &Config) -> Option<(usize, Finding)> {
                 counted(moved.len(), "question")
             ),
             figures: format!(
-                "{} is {} in {} and {} in {}, yet of {} questions {} got clearly better and {} clearly worse",
+                "{} is {} in {} and {} in {}, yet of {} questions {} got better and {} worse by a tenth of the scale or more",
                 in_sentence(&metric.metric.label),
                 metric.format.value(before),
                 name(own.baseline),
@@ -160,9 +163,9 @@ struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// None unless the answer and every chunk were saved, without which two cases cannot be called the same.
+    /// None without the answer and every chunk's text, for then two cases cannot be called the same.
     fn of(attempt: &'a Attempt, judge: &'a [(&'a str, &'a str)]) -> Option<Self> {
-        let chunks = attempt.chunks.iter().map(|chunk| chunk.text.as_ref().or(chunk.id.as_ref()));
+        let chunks = attempt.chunks.iter().map(|chunk| chunk.text.as_ref());
         Some(Self {
             judge,
             answer: attempt.answer.as_ref()?,
@@ -179,6 +182,11 @@ struct Disagreement {
     metric: usize,
     low: (f64, usize),
     high: (f64, usize),
+}
+
+/// An overall result also depends on which checks ran and on their thresholds.
+fn is_judged(metric: &Metric) -> bool {
+    !metric.computed && !["success", "pass", "passed", "score"].contains(&metric.key.as_str())
 }
 
 fn judge_of(run: &Run) -> Vec<(&str, &str)> {
@@ -215,7 +223,7 @@ fn fickle_judge(suite: &Suite, config: &Config) -> Option<Finding> {
                 });
                 let low = scores.clone().min_by(|a, b| a.0.total_cmp(&b.0))?;
                 let high = scores.max_by(|a, b| a.0.total_cmp(&b.0))?;
-                (!own.metric.computed).then_some(Disagreement { question, metric, low, high })
+                is_judged(&own.metric).then_some(Disagreement { question, metric, low, high })
             })
         });
         all.filter(|own| gap(own) >= REAL_MOVE - ROUNDING).min_by(widest_first)

@@ -6,12 +6,12 @@ use foldhash::HashMap;
 
 use super::causes::{Cause, Diagnosis, Missed, commonest};
 use super::misses::Miss;
-use super::{Finding, Place, named};
+use super::{Finding, Place, called, named};
 use crate::analysis::Suite;
 use crate::config::Config;
 use crate::model::{Attempt, Text};
 use crate::text::number::count;
-use crate::text::words::{counted, list, plural};
+use crate::text::words::{capitalised, counted, list, plural};
 
 /// More missed sources than this are counted rather than named.
 const MOST_NAMED: usize = 6;
@@ -35,25 +35,23 @@ pub fn misses(
     };
     let own: Vec<&Missed> =
         missed.iter().filter(|own| Cause::of_miss(&own.miss) == cause).collect();
-    let proven = own.iter().all(|own| !matches!(own.miss, Miss::Crowded { proven: false, .. }));
+    let proven = missed.iter().all(|own| !matches!(own.miss, Miss::Crowded { proven: false, .. }));
     let claim = format!("{subject} {}", happened(cause, cases, proven));
-    let figures = if missed.len() <= MOST_NAMED {
-        let others = missed.iter().filter(|own| Cause::of_miss(&own.miss) != cause);
-        let others: Vec<&Missed> = others.collect();
-        match others.as_slice() {
-            [] => each_by_name(&own, word),
-            _ => format!(
-                "{}. Also missed: {}",
-                each_by_name(&own, word),
-                each_by_name(&others, word)
-            ),
+    let others: Vec<&Missed> =
+        missed.iter().filter(|own| Cause::of_miss(&own.miss) != cause).collect();
+    let figures = match (missed.len() <= MOST_NAMED, others.is_empty()) {
+        (true, true) => each_by_name(&own, word),
+        (true, false) => {
+            format!("{}. Also missed: {}", each_by_name(&own, word), each_by_name(&others, word))
         }
-    } else {
-        let others = causes.iter().filter(|(other, _)| *other != cause);
-        let others =
-            others.map(|&(other, n)| format!("{} {}", count(n), happened(other, n, false)));
-        let example = format!("for example {}", each_by_name(&own[..1], word));
-        std::iter::once(example).chain(others).collect::<Vec<_>>().join("; ")
+        (false, true) => format!("for example, {}", each_by_name(&own[..1], word)),
+        (false, false) => {
+            let others = causes.iter().filter(|(other, _)| *other != cause);
+            let tell = |&(other, n): &(Cause, usize)| {
+                format!("{} {}", count(n), happened(other, n, proven))
+            };
+            format!("another {}", list(others.map(tell), MOST_NAMED))
+        }
     };
     let mut places: Vec<Place> =
         own.iter().map(|own| Place::Attempt { run, question: own.question }).collect();
@@ -77,7 +75,7 @@ fn happened(cause: Cause, cases: usize, proven: bool) -> String {
 fn each_by_name(missed: &[&Missed], source_word: &str) -> String {
     let groups =
         missed.chunk_by(|a, b| a.question == b.question && a.miss == b.miss).map(|group| {
-            let names = list(group.iter().map(|own| named(own.source)), MOST_NAMED);
+            let names = list(group.iter().map(|own| called(own.source, source_word)), MOST_NAMED);
             match group[0].miss.phrase(source_word) {
                 Some(why) => format!("{names} ({why})"),
                 None => names,
@@ -89,7 +87,7 @@ fn each_by_name(missed: &[&Missed], source_word: &str) -> String {
 fn in_run(name: Option<&str>, claim: &str) -> String {
     match name {
         Some(name) => format!("In {}, {claim}", named(name)),
-        None => crate::text::words::capitalised(claim),
+        None => capitalised(claim),
     }
 }
 
@@ -166,11 +164,11 @@ fn missed_by_all(suite: &Suite, diagnoses: &[Diagnosis]) -> Option<Finding> {
     let mut places: Vec<Place> = lost.iter().map(|own| Place::Question(own.question)).collect();
     places.dedup();
     let what = match lost.len() {
-        1 => named(first.source),
-        all => counted(all, &format!("expected {}", suite.source_word)),
+        1 => format!("{} is", called(first.source, &suite.source_word)),
+        all => format!("{} are", counted(all, &format!("expected {}", suite.source_word))),
     };
     Some(Finding {
-        claim: format!("None of the {} runs found {what}", count(diagnoses.len())),
+        claim: in_run(None, &format!("{what} missing from all {} runs", count(diagnoses.len()))),
         figures: format!(
             "for {}, check the index and the labels before tuning the search",
             counted(places.len(), "question")

@@ -1,6 +1,6 @@
 //! Why an expected source was not retrieved, claiming no more than the run saved.
 
-use super::named;
+use super::called;
 use crate::analysis::sources::Slots;
 use crate::model::{Attempt, Candidate, Chunk, Text};
 use crate::text::number::count;
@@ -75,7 +75,7 @@ impl<'a> Crowd<'a> {
 
     fn phrase(&self, source_word: &str) -> String {
         let who = match self.sources.len() {
-            ..=2 => list(self.sources.iter().map(|source| named(source)), 2),
+            ..=2 => list(self.sources.iter().map(|source| called(source, source_word)), 2),
             many => counted(many, source_word),
         };
         let each = if self.sources.len() > 1 { " each" } else { "" };

@@ -46,7 +46,13 @@ pub fn why_missing(suite: &Suite, _run: usize, attempt: &Attempt, source: &str) 
     misses::Retrieval::of(attempt, cut).explain(source).phrase(&suite.source_word)
 }
 
-/// A source's name, short enough to stand in a sentence.
+/// A name, short enough to stand in a sentence.
 pub fn named(source: &str) -> String {
     shortened(source, 60).into_owned()
+}
+
+/// A source within a sentence, where a bare number would read as a count: "document 119".
+pub fn called(source: &str, source_word: &str) -> String {
+    let is_number = source.chars().all(|letter| letter.is_ascii_digit());
+    if is_number { format!("{source_word} {}", named(source)) } else { named(source) }
 }

@@ -149,7 +149,7 @@ pub fn of(suite: &Suite, run: usize) -> Option<Result<Sweep<'_>, Unreproduced>> 
 
     // No config says what the cap was, but the run shows it. Without a pool, a cap of 1 stands for
     // scores that count each source once.
-    let spread = spread(suite, run).filter(|_| k == longest);
+    let spread = if k == longest { spread(suite, run) } else { None };
     let most_slots = spread.as_ref().and_then(|spread| spread.questions.keys().last().copied());
     let cap = most_slots.filter(|_| has_pool).unwrap_or(1);
     let failures = |rule: Rule| -> Vec<usize> {

@@ -41,13 +41,19 @@ pub fn places(study: &Study, config: &Config) -> Result<Vec<Place>, Problem> {
     settings.questions.iter().map(named).collect()
 }
 
-/// Where a trace's question stands in the run that the trace names.
+/// Where a trace's question stands in the run that it names, or else in any run.
 pub fn place_of(trace: &Trace, study: &Study) -> Option<Place> {
-    let (suite, run) = *runs(study, Some(trace.run.as_deref()?)).ok()?.first()?;
-    let mut names = [&trace.id, &trace.question].into_iter().flatten();
-    let question = names.find_map(|name| question_named(&study.suites[suite], name))?;
-    let place = Place { suite, run, question };
-    place.attempt(study).map(|_| place)
+    let runs = runs(study, trace.run.as_deref()).or_else(|_| runs(study, None)).ok()?;
+    let agrees = |own: &Attempt| match (&own.question.text, &trace.question) {
+        (Some(asked), Some(traced)) => asked.trim() == traced.trim(),
+        _ => true,
+    };
+    runs.into_iter().take(MOST_RUNS).find_map(|(suite, run)| {
+        let names = [&trace.id, &trace.question].into_iter().flatten();
+        let questions = names.filter_map(|name| question_named(&study.suites[suite], name));
+        let mut places = questions.map(|question| Place { suite, run, question });
+        places.find(|place| place.attempt(study).is_some_and(agrees))
+    })
 }
 
 /// The named run, else the runs of the named setup; with no name, every run, baselines first.

@@ -72,7 +72,7 @@ fn scores(calibration: &Calibration, judged: usize, run: usize, linker: &Linker)
             label,
             count: count(tops.len()),
             lowest: link(tops.first()?),
-            median: fixed(tops[tops.len() / 2].score, 3),
+            median: fixed(tops[(tops.len() - 1) / 2].score.midpoint(tops[tops.len() / 2].score), 3),
             highest: link(tops.last()?),
         })
     };
@@ -82,7 +82,7 @@ fn scores(calibration: &Calibration, judged: usize, run: usize, linker: &Linker)
     );
     let summary = match calibration.overlap() {
         Some([answerable, unanswerable]) => format!(
-            "No threshold on the best {noun} separates the two kinds: {edges}. {} answerable and {} lie in that overlap.",
+            "No threshold on the best {noun} separates the two kinds: {edges}. That overlap holds {} answerable and {}.",
             count(answerable),
             counted(unanswerable, "unanswerable question"),
         ),

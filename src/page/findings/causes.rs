@@ -6,6 +6,8 @@ use askama::Template;
 
 use super::links::{Linker, Links};
 use crate::analysis::findings::causes::{Cause, Diagnosis};
+use crate::model::metric::words;
+use crate::page::Address;
 use crate::text::Html;
 use crate::text::number::count;
 use crate::text::words::counted;
@@ -57,7 +59,7 @@ struct Causes {
 }
 
 fn anchor(cause: Cause) -> String {
-    format!("cause-{}", crate::model::metric::words(cause.label()).join("-"))
+    format!("cause-{}", words(cause.label()).join("-"))
 }
 
 fn column(cause: Cause, linker: &Linker) -> Column {
@@ -87,7 +89,7 @@ pub fn tally(diagnoses: &[Diagnosis], linker: &Linker) -> Html {
         };
         TallyRow {
             name: linker.run_name(run),
-            href: linker.here.link(&crate::page::Address::run(&suite.runs[run].run.name)),
+            href: linker.here.link(&Address::run(&suite.runs[run].run.name)),
             failed: count(diagnosis.failed()),
             asked: count(diagnosis.asked),
             cells: causes.iter().map(cell).collect(),

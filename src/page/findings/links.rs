@@ -9,6 +9,9 @@ use crate::page::{Address, Context};
 use crate::text::number;
 use crate::text::words::shortened;
 
+/// Questions with long names get fewer links, so that a list takes about the same room.
+const LETTERS_A_LINK: usize = 12;
+
 pub struct Linker<'a> {
     pub context: &'a Context<'a>,
     pub suite: usize,
@@ -79,8 +82,15 @@ impl<'a> Linker<'a> {
             }
             Place::Abstention(run) => plain("abstention", self.section(run, "abstention")),
         };
-        let more = places.len().checked_sub(most).filter(|&more| more > 0).map(number::count);
-        Links { links: places.take(most).map(link).collect(), more }
+        let (all, mut used) = (places.len(), 0);
+        let has_room = |link: &Link| {
+            let fits = used < most * LETTERS_A_LINK;
+            used += link.text.chars().count();
+            fits
+        };
+        let links: Vec<Link> = places.take(most).map(link).take_while(has_room).collect();
+        let more = (all > links.len()).then(|| number::count(all - links.len()));
+        Links { links, more }
     }
 
     /// A question goes by its id where that is a name that a person chose, and else by its first words.

@@ -4,8 +4,8 @@ use askama::Template;
 
 use super::links::{Link, Linker, Links};
 use crate::analysis::findings::misses::slots;
-use crate::analysis::findings::named;
 use crate::analysis::findings::sweep::{self, Change, Rule, Sweep, Unreproduced, Variant};
+use crate::analysis::findings::{called, named};
 use crate::chart::Tone;
 use crate::chart::plot::{Axis, Dot, Mark, NARROW, Plot};
 use crate::model::Text;
@@ -172,7 +172,7 @@ fn chart(sweep: &Sweep, depths: &[usize]) -> Html {
 
 fn variant(variant: &Variant, sweep: &Sweep, run: usize, linker: &Linker) -> VariantRow {
     let word = &linker.suite().source_word;
-    let names = |sources: &[&Text]| list(sources.iter().map(|source| named(source)), 4);
+    let names = |sources: &[&Text]| list(sources.iter().map(|source| called(source, word)), 4);
     let change = |change: &Change| ChangeRow {
         link: linker.attempt(run, change.question),
         gained: names(&change.gained),

@@ -3,6 +3,8 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use askama::Template;
+
 use super::step::{self, Look, Step};
 use super::{Story, search, vector};
 use crate::analysis::findings::named;
@@ -145,22 +147,36 @@ fn chunks_given(story: &Story, step: Step) -> Option<Step> {
     })
 }
 
+#[derive(Template)]
+#[template(path = "walkthrough/tokens.html")]
+struct Tokens {
+    /// What they are, how many, and their percentage of the most.
+    rows: Vec<(&'static str, String, u8)>,
+}
+
 fn call(story: &Story) -> Option<Step> {
     let usage = story.trace.usage;
-    let whole = |tokens: Option<f64>| tokens.map(|tokens| fixed(tokens, 0));
+    let tokens = [
+        ("Read", usage.input_tokens),
+        ("Written", usage.output_tokens),
+        ("Spent on reasoning", usage.reasoning_tokens.filter(|tokens| *tokens > 0.0)),
+    ];
+    let most = tokens.iter().filter_map(|(_, amount)| *amount).fold(1.0, f64::max);
+    let row = |(label, amount): (_, Option<f64>)| {
+        amount.map(|amount| (label, fixed(amount, 0), (100.0 * amount / most).ceil() as u8))
+    };
+    let rows: Vec<_> = tokens.into_iter().filter_map(row).collect();
     Step {
         name: "Model",
         title: "The model writes",
         explanation: "The language model reads the prompt and writes one token, a word or a piece of one, at a time. Tokens are what it costs and what takes the time.".to_owned(),
         sketch: "answer = model(prompt)",
-        figure: usage.ms.map(duration),
+        figure: Some(usage.ms.map(duration).unwrap_or_default()),
         ..Step::default()
     }
     .fact(usage.ms.map(duration), "to answer")
-    .fact(whole(usage.input_tokens), "tokens in")
-    .fact(whole(usage.output_tokens), "tokens out")
-    .fact(whole(usage.reasoning_tokens.filter(|tokens| *tokens > 0.0)), "reasoning tokens")
     .fact(story.trace.chat_model.as_ref().filter(|_| story.trace.answer.is_some()), "model")
+    .showing((!rows.is_empty()).then(|| Html::of(&Tokens { rows })))
     .if_any()
 }
 
@@ -174,7 +190,7 @@ fn answer(story: &Story) -> Step {
         explanation: "This is all that the person who asked gets to see. Nothing in it shows what the search missed, or whether the model kept to its chunks.".to_owned(),
         ..Step::default()
     }
-    .counting(step::length(answer), "character")
+    .counting(step::length(answer).filter(|_| !story.context.config.publish.hide_text), "character")
     .showing(step::text("", Look::Prose, answer, 12_000))
     .showing(step::text("The run failed", Look::Data, error, 2000))
 }

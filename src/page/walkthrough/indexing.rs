@@ -174,7 +174,7 @@ fn store(trace: &Trace) -> Step {
         ..Step::default()
     }
     .counting(store.count, "record")
-    .fact(store.collection.as_ref(), "collection")
-    .fact(store.id.as_ref(), "this record")
+    .fact(store.collection.as_ref(), "collection name")
+    .fact(store.id.as_ref(), "record id")
     .showing(step::metadata(&store.metadata))
 }

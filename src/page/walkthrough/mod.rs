@@ -15,7 +15,7 @@ use self::step::Step;
 use super::parts::Link;
 use super::{Address, Context, File, Heading, Tab};
 use crate::analysis::findings::misses::slots;
-use crate::analysis::findings::{named, why_missing};
+use crate::analysis::findings::{called, named, why_missing};
 use crate::analysis::walkthrough::{self, Walkthrough};
 use crate::model::trace::Trace;
 use crate::model::{Attempt, Text};
@@ -142,8 +142,18 @@ impl Story<'_> {
             "Before anyone asks anything, the data is cut into small pieces and stored so that it can be searched by meaning.{}",
             followed.unwrap_or_default()
         );
-        let answering = "A language model has never seen your data. So the system first retrieves the few pieces that look most useful, and the model generates its answer from those: retrieval-augmented generation, or RAG.";
-        let judging = "An answer can read well and be wrong. An evaluation checks it against what was retrieved and what was expected.";
+        let has_model = self.trace.answer.is_some() || self.trace.user_prompt.is_some();
+        let (asking, answering) = match has_model {
+            true => (
+                "Answering",
+                "A language model has never seen your data. So the system first retrieves the few pieces that look most useful, and the model generates its answer from those: retrieval-augmented generation, or RAG.",
+            ),
+            false => (
+                "Retrieving",
+                "The system looks through everything it has stored for the few pieces that best fit the question.",
+            ),
+        };
+        let judging = "A result can look good and be wrong. An evaluation checks it against the evidence, and against what was expected.";
         let mut numbers = 1..;
         let mut lane = |name, when, about: &str, steps: Vec<Step>| Lane {
             name,
@@ -153,7 +163,7 @@ impl Story<'_> {
         };
         let mut lanes = vec![
             lane("Indexing", "once, ahead of time", &indexing, indexing::steps(self)),
-            lane("Answering", "for every question", answering, answering::steps(self)),
+            lane(asking, "for every question", answering, answering::steps(self)),
             lane("Judging", "afterwards", judging, judging::step(self).into_iter().collect()),
         ];
         lanes.retain(|lane| !lane.steps.is_empty());
@@ -199,9 +209,12 @@ impl Story<'_> {
                 }
                 0 => String::new(),
                 1 | 2 => {
-                    format!(" and missed {}", list(missing.iter().map(|(own, _)| named(own)), 2))
+                    format!(
+                        " and missed {}",
+                        list(missing.iter().map(|(own, _)| called(own, self.word)), 2)
+                    )
                 }
-                many => format!(" and missed {} expected ones", count(many)),
+                many => format!(" and missed {} that were expected", count(many)),
             };
             let verb = if self.is_long_context { "The model was given" } else { "The search kept" };
             format!("{verb} {what}{how}.")

@@ -4,13 +4,13 @@ use askama::Template;
 
 use super::step::Step;
 use super::{Story, vector};
-use crate::analysis::findings::named;
+use crate::analysis::findings::{called, named};
 use crate::analysis::walkthrough::arithmetic::Measure;
 use crate::analysis::walkthrough::search::Hit;
 use crate::model::Closeness;
 use crate::text::Html;
 use crate::text::number::{count, duration, fixed, plain};
-use crate::text::words::{counted, list, shortened};
+use crate::text::words::{capitalised, counted, list, shortened};
 
 /// Of the results above the cut.
 pub const MOST_ROWS: usize = 30;
@@ -27,6 +27,7 @@ struct Row {
     kind: Option<String>,
     preview: Option<String>,
     is_expected: bool,
+    is_missed: bool,
     is_passed_over: bool,
     figures: Vec<String>,
     /// In percent of the longest.
@@ -122,10 +123,10 @@ fn table(story: &Story, is_reranked: bool, measure: Option<Measure>) -> Html {
     let hits = &story.walk.hits;
     let cut = hits.iter().rposition(|hit| hit.slot.is_some()).map_or(0, |last| last + 1);
     let missing = story.missing();
-    let first_of = |source| hits.iter().position(|hit| hit.chunk.source == source);
+    let first_of = |source: &str| hits.iter().position(|hit| *hit.chunk.source == *source);
     let mut shown: Vec<usize> = (0..cut.min(MOST_ROWS))
         .chain((cut..hits.len()).take(NEAR_MISSES))
-        .chain(missing.iter().filter_map(|(own, _)| first_of((*own).clone())).take(MOST_MISSING))
+        .chain(missing.iter().filter_map(|(own, _)| first_of(own)).take(MOST_MISSING))
         .collect();
     shown.sort_unstable();
     shown.dedup();
@@ -180,6 +181,7 @@ fn table(story: &Story, is_reranked: bool, measure: Option<Measure>) -> Html {
             kind: hit.kind.as_deref().map(|kind| shortened(kind, 24).into_owned()),
             preview: hit.chunk.text.as_deref().map(|text| shortened(text, 160).into_owned()),
             is_expected: story.expects(&hit.chunk.source),
+            is_missed: missing.iter().any(|(source, _)| **source == hit.chunk.source),
             is_passed_over: hit.slot.is_none() && index < cut,
             figures: columns.iter().map(figure).collect(),
             bar: strength(hit).filter(|_| has_bars).map(|own| (100.0 * own / best).round() as u8),
@@ -197,7 +199,7 @@ fn table(story: &Story, is_reranked: bool, measure: Option<Measure>) -> Html {
         missing: missing
             .iter()
             .take(MOST_MISSING)
-            .map(|(own, why)| (named(own), why.clone()))
+            .map(|(own, why)| (capitalised(&called(own, story.word)), why.clone()))
             .collect(),
     })
 }

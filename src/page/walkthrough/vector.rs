@@ -80,7 +80,7 @@ fn widened(vector: &[f32]) -> Vec<f64> {
 /// Adds a vector's size, length and strip to a step.
 pub fn described(step: Step, caption: &str, vector: &[f32]) -> Step {
     step.counting(Some(vector.len()), "number")
-        .fact(Some(fixed(arithmetic::length(vector), 3)), "length of the vector")
+        .fact(Some(fixed(arithmetic::length(vector), 3)), "length (norm)")
         .showing(strip(caption, &widened(vector), true))
 }
 
@@ -118,7 +118,9 @@ pub fn sum(story: &Story, sum: &Arithmetic) -> Html {
     };
     let mut lines: Vec<Line> = largest.iter().map(product).collect();
     if let others @ 1.. = query.len() - largest.len() {
-        let rest = sum.dot - largest.iter().map(|&i| sum.products[i]).sum::<f64>();
+        // From the figures as shown, so that the column adds up for a reader who checks it.
+        let shown = |value: f64| (value * 1e4).round() / 1e4;
+        let rest = shown(sum.dot) - largest.iter().map(|&i| shown(sum.products[i])).sum::<f64>();
         lines.push(line(format!("The other {}", count(others)), String::new(), rest, false));
     }
     for &step in workings(measure) {
