@@ -225,7 +225,7 @@ fn abstention_is_shown_beside_its_false_alarms_with_each_threshold() {
     let unanswerable = [(0.487, true, true), (0.587, true, false)];
     let page =
         run_page(answerable.into_iter().chain(unanswerable).enumerate().map(result).collect());
-    has(&page, "50% rightly declined: 1 of 2 unanswerable questions 33% false alarms: 1 of 3");
+    has(&page, "50% of unanswerable questions rightly declined (1 of 2) 33% false alarms");
     has(&page, "answerable question is 0.526, and the strongest of an unanswerable one is 0.587");
     has(&page, "Answerable (3) 0.526 0.610 0.700");
     has(&page, "0.49 50% 1 of 2 0% 0 of 3 0.59 100% 2 of 2 33% 1 of 3");
@@ -241,4 +241,17 @@ fn bare_scores_give_no_findings() {
     for section in ["What if", "Abstention", "Why questions failed"] {
         lacks(&project.text("runs/new.html"), section);
     }
+}
+
+#[test]
+fn a_harness_that_saves_top_scores_has_their_overlap_on_the_front_page() {
+    let answerable = |q: &str, top: f64| json!({"q": q, "kind": "prose", "recall": 1, "rr": 1, "ms": 9, "found": ["a.ts"], "weak": top < 0.55, "top_dense": top});
+    let unanswerable = json!({"q": "Soup?", "kind": "negative", "recall": 0, "rr": 0, "ms": 9, "found": [], "weak": false, "top_dense": 0.58, "abstained": false});
+    let results = [answerable("Login?", 0.7), answerable("Cache?", 0.52), unanswerable];
+    let run = json!({"tag": "dense", "k": 8, "n": 3, "recall@k": 1, "mrr": 1, "p50_ms": 9, "p95_ms": 9, "by_kind": {}, "config": {}, "misses": [], "results": results});
+    let front = Project::new().json("runs/dense.json", run).rendered().text("index.html");
+    has(
+        &front,
+        "overlap from 0.520 to 0.580, and it declined 0 of 1 unanswerable ones with false alarms on 1 of 2",
+    );
 }

@@ -1,8 +1,9 @@
 //! How often a run declines, and whether a threshold on the best search score could decide that.
 
 use super::roles::Role;
-use super::{Finding, Place, ROUNDING};
-use crate::analysis::Suite;
+use super::{Finding, Place, ROUNDING, named};
+use crate::analysis::{ScoredRun, Suite};
+use crate::config::Config;
 use crate::model::{Attempt, Closeness};
 use crate::text::number::{count, fixed, percent};
 
@@ -118,6 +119,27 @@ impl Abstention {
             places: vec![Place::Abstention(run)],
         })
     }
+}
+
+/// For the newest run that saved its top scores to decide on, whether the two kinds of question overlap.
+pub fn of_suite(suite: &Suite, config: &Config) -> Option<Finding> {
+    let saved_tops = |own: &ScoredRun| own.run.attempts.iter().any(|own| own.top_score.is_some());
+    let run = suite.runs.iter().rposition(saved_tops)?;
+    let abstention = Abstention::of(suite, run).filter(Abstention::has_rates)?;
+    let calibration = abstention.calibration.filter(|own| own.overlap().is_some())?;
+    let [low, high] = calibration.edges().map(|top| fixed(top.score, 3));
+    Some(Finding {
+        claim: format!(
+            "In {}, no threshold separates answerable from unanswerable questions",
+            named(config.label(&suite.runs[run].run.name))
+        ),
+        figures: format!(
+            "their best scores overlap from {low} to {high}, and it declined {} unanswerable ones with false alarms on {}",
+            abstention.unanswerable.fraction(),
+            abstention.answerable.fraction()
+        ),
+        places: vec![Place::Abstention(run)],
+    })
 }
 
 fn best_match(attempt: &Attempt) -> Option<Closeness> {

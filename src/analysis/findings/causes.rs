@@ -150,7 +150,7 @@ fn cause_of(
     if let Some((cause, _)) = commonest(misses.iter().map(|(_, miss)| miss)).first() {
         return Some(*cause);
     }
-    let refusal = attempt.refused_wrongly().then(|| match attempt.refused {
+    let refusal = attempt.refused_wrongly().then_some(match attempt.refused {
         Some(true) => Cause::WronglyRefused,
         _ => Cause::WronglyAnswered,
     });

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::causes::{Cause, Diagnosis, Missed, commonest};
 use super::misses::Miss;
-use super::{Finding, Place, called, named};
+use super::{Finding, Place, abstention, called, named};
 use crate::analysis::Suite;
 use crate::config::Config;
 use crate::model::{Attempt, Text};
@@ -138,6 +138,7 @@ pub fn of_suite(suite: &Suite, diagnoses: &[Diagnosis], config: &Config) -> Vec<
         worst.and_then(|run| misses(suite, run, &diagnoses[run], name(run))),
         unbacked.min_by_key(|finding| Reverse(finding.places.len())),
         missed_by_all(suite, diagnoses),
+        abstention::of_suite(suite, config),
     ]
     .into_iter()
     .flatten()

@@ -124,3 +124,23 @@ fn telling_question(study: &Study, suite: usize, run: usize) -> Option<Place> {
     let best = answers.take(MOST_QUESTIONS).min_by_key(|(_, attempt)| Reverse(worth(attempt)));
     best.map(|(place, _)| place)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Inputs, Question, Run};
+
+    #[test]
+    fn a_name_that_matches_nothing_is_an_error_with_the_nearest() {
+        let question = Question { id: Some("soul".into()), ..Question::default() };
+        let attempts = vec![Attempt { question, ..Attempt::default() }];
+        let runs = vec![Run { name: "top-k".to_owned(), attempts, ..Run::default() }];
+        let mut config = Config::default();
+        let study = Study::new(Inputs { runs, ..Inputs::default() }, &config).unwrap();
+
+        config.walkthrough.questions = vec!["souls".to_owned()];
+        assert!(places(&study, &config).unwrap_err().remedy.starts_with("Did you mean \"soul\"?"));
+        config.walkthrough.run = Some("topk".to_owned());
+        assert!(places(&study, &config).unwrap_err().remedy.starts_with("Did you mean \"top-k\"?"));
+    }
+}

@@ -4,7 +4,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 
 use crate::analysis::Suite;
-use crate::analysis::findings::{Place, named};
+use crate::analysis::findings::{Place, called, named};
 use crate::page::{Address, Context};
 use crate::text::number;
 use crate::text::words::shortened;
@@ -101,7 +101,7 @@ impl<'a> Linker<'a> {
         };
         let text = match question.question.id.as_deref().filter(is_name) {
             Some(id) => id.to_owned(),
-            None => shortened(&question.title, 40).into_owned(),
+            None => called(&shortened(&question.title, 40), "question"),
         };
         let title = (text != *question.title).then(|| shortened(&question.title, 160).into_owned());
         Link { text, title, href: self.here.link(target) }

@@ -7,7 +7,7 @@ use super::{Story, search};
 use crate::analysis::findings::named;
 use crate::analysis::findings::roles::Role;
 use crate::chart::Tone;
-use crate::model::{Claim, Metric, Score};
+use crate::model::{Claim, Metric, Score, Value};
 use crate::page::parts::Link;
 use crate::page::parts::pill::Pill;
 use crate::text::Html;
@@ -150,10 +150,14 @@ fn score<'a>(story: &Story, metric: &Metric, score: &'a Score) -> ScoreView<'a> 
         asks: asks(metric),
         value: match score.value.scored() {
             Some(value) => fixed(value, 2),
-            None if score.value.is_failure() => "failed".to_owned(),
             None => DASH.to_owned(),
         },
-        verdict: score.label().map(|label| shortened(label, 24).into_owned()),
+        verdict: match (score.label(), score.value) {
+            (_, Value::Failed | Value::FailedAsZero) => Some("judge failed".to_owned()),
+            (Some(label), _) => Some(shortened(label, 24).into_owned()),
+            (None, Value::Unscored) => Some("not scored".to_owned()),
+            (None, Value::Scored(_)) => None,
+        },
         reason: evidence.and_then(|own| own.reason.as_deref()).map(|own| Excerpt::new(own, 800)),
     }
 }
