@@ -143,7 +143,10 @@ impl InputFile {
     pub(super) fn check(&self) -> Result<(), Problem> {
         let is_json = self.has_extension(&JSON_EXTENSIONS);
         let is_data = is_json || self.has_extension(&OTHER_TEXT_EXTENSIONS);
-        if is_data && self.opening.trim().is_empty() && self.text()?.trim().is_empty() {
+        if (is_data || self.named)
+            && self.opening.trim().is_empty()
+            && self.text()?.trim().is_empty()
+        {
             let remedy = "Save the run again, or remove the file.";
             return Err(self.problem("the file is empty", remedy).at("line 1"));
         }

@@ -54,7 +54,7 @@ fn results_with_one_id_are_attempts_at_one_question() {
 
 #[test]
 fn graded_sources_and_saved_ranks_give_ranking_metrics() {
-    let retrieved = json!([{"rank": 2, "source": "good"}, {"rank": 1, "source": "fair"}]);
+    let retrieved = json!([{"rank": 2.0, "source": "good"}, {"rank": 1, "source": "fair"}]);
     let result = json!({"question": "Q", "expected": {"good": 3, "fair": 1, "bad": 0}, "retrieved": retrieved});
     let summary = Project::new().json("runs/a.json", json!({"results": [result]})).summary(&[]);
     let discount = 3f64.log2();

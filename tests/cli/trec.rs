@@ -32,6 +32,7 @@ fn a_run_as_people_save_it_gives_the_same_figures() {
         RUN.replace(' ', "\t").replace('\n', "\r\n\r\n"),
         RUN.replace('.', ",").replace("Q0", "q0"),
         RUN.replace("Q0", "0"),
+        RUN.replace('\n', "\r"),
         format!("# a comment\nMy run\nquery Q0 doc rank score tag\n{RUN}"),
         RUN.trim_end().to_owned(),
     ] {
@@ -162,7 +163,7 @@ fn a_beir_folder_is_read_with_the_split_that_the_run_answers() {
             "runs/queries.jsonl",
             json!({"_id": "q1", "text": "what is tea", "metadata": {}}).to_string(),
         )
-        .file("runs/qrels/test.tsv", "query-id\tcorpus-id\tscore\nq1\tdoc 1\t1\n")
+        .file("runs/qrels/test.tsv", "query-id\tcorpus-id\tscore\nq1\tdoc 1\t1\nTotal\t\t1\n")
         .file("runs/qrels/train.tsv", "query-id\tcorpus-id\tscore\nq9\td2\t1\n")
         .json("runs/dense.json", json!({"q1": {"doc 1": 0.2, "d2": 0.7}}));
     let summary = project.summary(&[]);

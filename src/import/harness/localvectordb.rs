@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use crate::import::json::{self, Name};
+use crate::import::json::{self, Name, Whole};
 use crate::import::{InputFile, MetricList, Reading, date, settings};
 use crate::model::{Attempt, MetricKind, Problem, Question, Run, Text, Total, Totals, Value};
 
@@ -29,8 +29,8 @@ struct Sweep {
 #[derive(Deserialize)]
 struct Dataset {
     name: String,
-    documents: Option<usize>,
-    queries: Option<usize>,
+    documents: Option<Whole>,
+    queries: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -46,8 +46,8 @@ struct Hierarchical<L> {
 struct Leg {
     dataset: Option<String>,
     regime: Option<String>,
-    n_docs: Option<usize>,
-    n_queries: Option<usize>,
+    n_docs: Option<Whole>,
+    n_queries: Option<Whole>,
     results: IndexMap<String, Means>,
 }
 
@@ -83,9 +83,10 @@ fn sweep(saved: Sweep) -> Vec<Run> {
         dataset: Some(saved.dataset.name),
         ..Run::default()
     };
+    let queries = saved.dataset.queries.and_then(Whole::count);
     // A truncated smoke run keeps its data set's name, and shows only in these counts.
-    require(&mut shared, "documents", saved.dataset.documents);
-    require(&mut shared, "queries", saved.dataset.queries);
+    require(&mut shared, "documents", saved.dataset.documents.and_then(Whole::count));
+    require(&mut shared, "queries", queries);
     for (key, value) in &saved.rest {
         if !["schema", "primary_metric"].contains(&key.as_str()) {
             settings::add(&mut shared.config, key, value);
@@ -96,7 +97,7 @@ fn sweep(saved: Sweep) -> Vec<Run> {
         if saved.default_config == Some(label) {
             run.remarks.push("This is the file's default configuration.".to_owned());
         }
-        with_totals(run, means, saved.dataset.queries, saved.dataset.queries)
+        with_totals(run, means, queries, queries)
     };
     saved.results.into_iter().map(run).collect()
 }
@@ -104,16 +105,17 @@ fn sweep(saved: Sweep) -> Vec<Run> {
 fn baseline(saved: Hierarchical<Leg>) -> Vec<Run> {
     let of_file = saved.shared();
     let runs_of = |(name, leg): (String, Leg)| {
+        let queries = leg.n_queries.and_then(Whole::count);
         let mut shared = Run { dataset: leg.dataset.or(Some(name.clone())), ..of_file.clone() };
-        require(&mut shared, "documents", leg.n_docs);
-        require(&mut shared, "queries", leg.n_queries);
+        require(&mut shared, "documents", leg.n_docs.and_then(Whole::count));
+        require(&mut shared, "queries", queries);
         settings::add(&mut shared.config, "regime", &leg.regime.into());
         // Queries with no relevant document are counted but not scored, and how many is not saved.
         leg.results.into_iter().map(move |(arm, means)| {
             with_totals(
                 labelled(&shared, format!("{name}/{arm}"), "arm", &arm),
                 means,
-                leg.n_queries,
+                queries,
                 None,
             )
         })

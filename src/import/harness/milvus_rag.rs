@@ -1,9 +1,9 @@
 //! milvus-rag's `evals/results/*.json`.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 
-use crate::import::json::{self, Name};
+use crate::import::json::{self, Name, Whole};
 use crate::import::{InputFile, MetricList, Reading, settings};
 use crate::model::{Attempt, Chunk, Found, MetricKind, Problem, Question, Run, Score, Text, Value};
 
@@ -14,7 +14,7 @@ pub const ROUNDING: f64 = 0.0011;
 #[derive(Deserialize)]
 struct Saved {
     tag: Option<Name>,
-    k: Option<usize>,
+    k: Option<Whole>,
     #[serde(rename = "recall@k")]
     recall: Option<f64>,
     mrr: Option<f64>,
@@ -55,12 +55,13 @@ pub fn read(file: &InputFile) -> Result<Option<Reading>, Problem> {
         return Ok(None);
     }
     let saved: Saved = file.json()?;
+    let k = saved.k.and_then(Whole::count);
     if saved.results.is_empty() {
         return Err(super::no_rows(file, "results"));
     }
     let mut config = settings::flatten(&saved.config);
-    settings::add(&mut config, "k", &saved.k.into());
-    let mut metrics = MetricList::with_depth(saved.k);
+    settings::add(&mut config, "k", &k.into());
+    let mut metrics = MetricList::with_depth(k);
     let tops: HashMap<&Text, &[Text]> =
         saved.misses.iter().map(|miss| (&miss.q, &*miss.top)).collect();
     let attempts: Vec<Attempt> = saved
@@ -71,9 +72,9 @@ pub fn read(file: &InputFile) -> Result<Option<Reading>, Problem> {
 
     let mut remarks =
         vec!["Hits were saved only for misses, and then only the first five.".to_owned()];
-    if attempts.iter().any(|attempt| attempt.question.should_refuse == Some(true)) {
+    if has_mixed_group(&attempts) {
         remarks.push(
-            "Negative questions count in the abstain rate only, also within a group.".to_owned(),
+            "Negatives are kept out of each group's recall and MRR, unlike in the file's `by_kind`.".to_owned(),
         );
     }
     let run = Run {
@@ -92,8 +93,17 @@ pub fn read(file: &InputFile) -> Result<Option<Reading>, Problem> {
         ("abstain_rate", saved.abstain_rate),
         ("false_weak_rate", saved.false_weak_rate),
     ];
-    super::check_summary(&run, &totals, saved.k, ROUNDING, file);
+    super::check_summary(&run, &totals, k, ROUNDING, file);
     Ok(Some(Reading::of_runs([run])))
+}
+
+fn has_mixed_group(attempts: &[Attempt]) -> bool {
+    let groups = |negative: bool| -> HashSet<_> {
+        let questions = attempts.iter().map(|attempt| &attempt.question);
+        let alike = questions.filter(|own| (own.should_refuse == Some(true)) == negative);
+        alike.map(|own| &own.group).collect()
+    };
+    !groups(true).is_disjoint(&groups(false))
 }
 
 fn attempt(top: &[Text], row: Row, metrics: &mut MetricList) -> Attempt {

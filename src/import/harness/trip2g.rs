@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use crate::import::json::{self, Name};
+use crate::import::json::{self, Name, Whole};
 use crate::import::{InputFile, MetricList, Reading};
 use crate::model::{Attempt, Chunk, Judgment, Problem, Question, Run, Text, Value};
 
@@ -12,7 +12,7 @@ pub const FORMAT: &str = "trip2g";
 #[derive(Deserialize)]
 struct Saved {
     label: Option<Name>,
-    k: Option<usize>,
+    k: Option<Whole>,
     overall: Overall,
     queries: Option<Vec<Row>>,
 }
@@ -46,9 +46,10 @@ pub fn read(file: &InputFile) -> Result<Option<Reading>, Problem> {
         return Ok(None);
     }
     let saved: Saved = file.json()?;
+    let k = saved.k.and_then(Whole::count);
     let rows = saved.queries.filter(|rows| !rows.is_empty());
     let rows = rows.ok_or_else(|| super::no_rows(file, "queries"))?;
-    let mut metrics = MetricList::with_depth(saved.k);
+    let mut metrics = MetricList::with_depth(k);
     let run = Run {
         name: saved.label.unwrap_or_default().0.to_string(),
         format: FORMAT,
@@ -60,7 +61,7 @@ pub fn read(file: &InputFile) -> Result<Option<Reading>, Problem> {
     };
     let Overall { recall_at_k, ndcg_at_k, mrr } = saved.overall;
     let totals = [("recall@k", recall_at_k), ("ndcg@k", ndcg_at_k), ("mrr", mrr)];
-    super::check_summary(&run, &totals, saved.k, super::FULL_PRECISION, file);
+    super::check_summary(&run, &totals, k, super::FULL_PRECISION, file);
     Ok(Some(Reading::of_runs([run])))
 }
 

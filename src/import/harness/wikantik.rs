@@ -2,12 +2,12 @@
 
 use serde::Deserialize;
 
-use crate::import::json::{self, Name, Words};
+use crate::import::json::{self, Name, Whole, Words};
 use crate::import::{InputFile, MetricList, Reading, date, settings};
 use crate::model::{Attempt, Found, Judgment, Problem, Question, Run, Text, Value};
 
 pub const FORMAT: &str = "wikantik";
-const FAILED_REQUEST: i64 = -2;
+const FAILED_REQUEST: Whole = Whole(-2);
 
 #[derive(Deserialize)]
 struct Saved {
@@ -32,7 +32,7 @@ struct Row {
     ideal_page: Name,
     category: Option<Name>,
     /// From 1; -1 when the page was not found.
-    rank: i64,
+    rank: Whole,
     error: Option<Words>,
 }
 
@@ -85,7 +85,7 @@ fn attempt(row: Row, host: Option<&str>, metrics: &mut MetricList) -> Attempt {
     });
     let error =
         error.or_else(|| (row.rank == FAILED_REQUEST).then(|| "The request failed.".into()));
-    let rank = usize::try_from(row.rank).ok().filter(|&rank| rank > 0);
+    let rank = row.rank.count().filter(|&rank| rank > 0);
     let within = |cut_off: usize| f64::from(rank.is_some_and(|rank| rank <= cut_off));
     let reciprocal = rank.map_or(0.0, |rank| 1.0 / rank as f64);
     let scores = [("recall@5", within(5)), ("recall@20", within(20)), ("mrr", reciprocal)].map(

@@ -8,7 +8,7 @@ use jiter::{JsonErrorType, LinePosition};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use scalar::{Borrowed, Name, Words};
+pub use scalar::{Borrowed, Name, Whole, Words};
 pub use sketch::{Sketch, tree};
 
 use crate::model::Problem;

@@ -1,10 +1,10 @@
-//! Strings that are read with as few copies as can be.
+//! Strings that are read with as few copies as can be, and numbers in the forms that writers give them.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use schemars::JsonSchema;
-use serde::de::{Deserialize, Deserializer, Error, Visitor};
+use serde::de::{Deserialize, Deserializer, Error, Unexpected, Visitor};
 
 use crate::model::Text;
 
@@ -22,6 +22,45 @@ pub struct Name(pub Text);
 #[derive(Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(transparent)]
 pub struct Borrowed<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+/// A whole number, which may be written `3.0`, as pandas does in a column with a gap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Whole(pub i64);
+
+impl Whole {
+    /// The number, unless it is negative.
+    pub fn count(self) -> Option<usize> {
+        self.0.try_into().ok()
+    }
+}
+
+impl<'de> Deserialize<'de> for Whole {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        struct Reader;
+        impl Visitor<'_> for Reader {
+            type Value = Whole;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a whole number")
+            }
+
+            fn visit_i64<E: Error>(self, number: i64) -> Result<Whole, E> {
+                Ok(Whole(number))
+            }
+
+            fn visit_u64<E: Error>(self, number: u64) -> Result<Whole, E> {
+                self.visit_f64(number as f64)
+            }
+
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Whole, E> {
+                let whole = (number.fract() == 0.0).then_some(Whole(number as i64));
+                whole.ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
+            }
+        }
+        source.deserialize_any(Reader)
+    }
+}
 
 impl Words {
     /// The text, unless it is blank.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::shape::Unknown;
 use crate::import::MetricList;
-use crate::import::json::{Name, Words};
+use crate::import::json::{Name, Whole, Words};
 use crate::model::{Claim, Direction, Evidence, MetricKind, Score, Value};
 
 /// Scores by name. Each is a number, a boolean, null for "nothing to judge", or an object.
@@ -67,7 +67,7 @@ struct SavedClaim {
     /// Whether the chunks back it. Null means that the judge gave no verdict.
     supported: Option<bool>,
     /// The rank of the chunk that backs it.
-    source: Option<i64>,
+    source: Option<Whole>,
     /// The judge's reason.
     reason: Option<Words>,
     #[serde(flatten)]
@@ -159,7 +159,7 @@ impl Judged {
             text: saved.claim.0,
             backed: saved.supported,
             label: None,
-            chunk: saved.source.and_then(|rank| rank.try_into().ok()),
+            chunk: saved.source.and_then(Whole::count),
             reason: saved.reason.and_then(Words::filled),
         };
         let question = |rebuilt: RebuiltQuestion| {

@@ -12,7 +12,7 @@ pub use metrics::Metrics;
 pub use shape::RunFile;
 use shape::{Expected, Retrieved, SavedCandidate, SavedChunk, SavedResult, Unknown};
 
-use super::json::{Name, Words};
+use super::json::{Name, Whole, Words};
 use super::{InputFile, MetricList, Reading, date, settings};
 use crate::config::Config;
 use crate::model::{
@@ -184,7 +184,7 @@ impl Results {
         if saved.iter().all(|chunk| chunk.rank.is_some()) {
             saved.sort_by_key(|chunk| chunk.rank);
         }
-        let ranks: Option<Vec<usize>> = saved.iter().map(|chunk| chunk.rank).collect();
+        let ranks: Option<Vec<usize>> = saved.iter().map(|chunk| chunk.rank?.count()).collect();
         let ranks = ranks.filter(|ranks| !ranks.iter().copied().eq(1..=ranks.len()));
         let mut chunks: Vec<Chunk> = saved.into_iter().map(|chunk| self.chunk(chunk)).collect();
         chunks.shrink_to_fit();
@@ -211,7 +211,7 @@ impl Results {
         Candidate {
             source: source.or_else(|| id.clone()).unwrap_or_default(),
             id,
-            search_rank: saved.search_rank.unwrap_or(place),
+            search_rank: saved.search_rank.and_then(Whole::count).unwrap_or(place),
             score: finite(saved.score),
             kept: saved.kept.unwrap_or(false),
         }

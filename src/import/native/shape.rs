@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::Metrics;
-use crate::import::json::{Name, Words};
+use crate::import::json::{Name, Whole, Words};
 
 /// The keys of an object that the format does not have.
 pub type Unknown = BTreeMap<String, IgnoredAny>;
@@ -102,7 +102,7 @@ pub enum Retrieved {
 #[schemars(rename = "Chunk")]
 pub struct SavedChunk {
     /// Its place in the list, from 1. The default is its position.
-    pub rank: Option<usize>,
+    pub rank: Option<Whole>,
     /// The page, file or document that it comes from. The default is its id, or else its text.
     pub source: Option<Name>,
     /// The same as `source`, where the sources are artists.
@@ -128,7 +128,7 @@ pub struct SavedChunk {
 #[schemars(rename = "Candidate")]
 pub struct SavedCandidate {
     /// Its place in the search results, from 1. The default is its position.
-    pub search_rank: Option<usize>,
+    pub search_rank: Option<Whole>,
     /// The page, file or document that it comes from. The default is its id.
     pub source: Option<Name>,
     /// The same as `source`, where the sources are artists.

@@ -89,6 +89,9 @@ pub fn read(file: &InputFile, level: f64) -> Result<Judgments, Problem> {
         _ => grades.add_lines(file.text()?, "query 0 document grade"),
     };
     read.map_err(|problem| problem.in_file(&file.origin))?;
+    if grades.0.is_empty() {
+        return Err(file.problem("holds no judgments", "Save them again, or remove the file."));
+    }
     let judgment = |(source, grade)| Judgment { source, grade, relevant: grade >= level };
     let of_query = |(query, grades): (Text, IndexMap<Text, f64, RandomState>)| {
         (query, grades.into_iter().map(judgment).collect())
@@ -110,7 +113,8 @@ impl Grades {
     fn add_table(&mut self, text: &str) -> Result<(), Problem> {
         let table = Table::parse(text)?;
         let Some(columns) = columns(&table) else { return Ok(()) };
-        let mut rows = table.rows.iter().filter(|row| !row.cell(0).starts_with('#'));
+        let is_aside = |first: &str| first.starts_with('#') || first.eq_ignore_ascii_case("total");
+        let mut rows = table.rows.iter().filter(|row| !is_aside(row.cell(0)));
         rows.try_for_each(|row| self.add(columns.map(|column| row.cell(column)), row.line))
     }
 

@@ -38,14 +38,14 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let bytes = text.as_bytes();
     let (mut at, mut number) = (0, 0);
     let next = move || {
-        let end = at + memchr::memchr(b'\n', bytes.get(at..)?).unwrap_or(bytes.len() - at);
+        let end = at + memchr::memchr2(b'\n', b'\r', bytes.get(at..)?).unwrap_or(bytes.len() - at);
         number += 1;
         let mut line = Line { number, fields: [""; MOST], count: 0 };
         for field in text[at..end].split_ascii_whitespace().take(MOST) {
             line.fields[line.count] = field;
             line.count += 1;
         }
-        at = end + 1;
+        at = end + if bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
         Some(line)
     };
     std::iter::from_fn(next).filter(|line| line.count > 0 && !line.field(0).starts_with('#'))
@@ -60,7 +60,7 @@ pub fn below_headings(text: &str, value: usize) -> impl Iterator<Item = Line<'_>
 
 /// The whole lines of a file's opening, of which the last may be cut short.
 pub fn whole_lines(opening: &str) -> &str {
-    opening.rsplit_once('\n').map_or(opening, |(whole, _)| whole)
+    opening.rsplit_once(['\n', '\r']).map_or(opening, |(whole, _)| whole)
 }
 
 /// With a decimal point or a decimal comma. NaN is not a number.

@@ -89,7 +89,8 @@ fn by_tag(file: &InputFile) -> Result<IndexMap<&str, Rankings<'_>>, Problem> {
     let mut last_tag = "";
     while let Some(line) = lines.next() {
         let (query, tag) = (line.field(0), line.field(TAG));
-        let is_open_end = lines.peek().is_none() && !text.ends_with('\n') && !tagged.is_empty();
+        let is_open_end =
+            lines.peek().is_none() && !text.ends_with(['\n', '\r']) && !tagged.is_empty();
         if is_open_end && (line.count <= SCORE || (tag != last_tag && last_tag.starts_with(tag))) {
             file.warn_cut_off(line.number);
             break;
@@ -136,15 +137,12 @@ fn run(name: &str, format: &'static str, rankings: Rankings, file: &InputFile) -
             "lists a document again for the same query (lines left out: {repeated}). Each counts once, at its best score."
         ));
     }
-    let has_ties = |attempt: &&Attempt| {
+    let has_ties = |attempt: &Attempt| {
         attempt.chunks.windows(2).any(|pair| pair[0].closeness == pair[1].closeness)
     };
-    let tied = attempts.iter().filter(has_ties).count();
-    let ties = (tied > 0).then(|| {
-        format!(
-            "Scores are tied in {tied} of {} rankings. Ties are ordered by document id, descending, as in trec_eval.",
-            attempts.len()
-        )
+    let ties = attempts.iter().any(has_ties).then(|| {
+        "Some scores are tied. Ties are ordered by document id, descending, as in trec_eval."
+            .to_owned()
     });
     Run {
         name: name.to_owned(),

@@ -165,7 +165,9 @@ fn is_topics(file: &InputFile) -> bool {
 }
 
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'))
+    text.split(['\n', '\r'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 fn pair(line: &str) -> Option<(&str, &str)> {
