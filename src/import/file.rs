@@ -46,7 +46,8 @@ impl InputFile {
         file.with_head()
     }
 
-    /// A file that is already in memory, such as a member of an archive.
+    /// A file that exists only in memory.
+    #[cfg(test)]
     pub fn holding(origin: Origin, bytes: Vec<u8>) -> Result<Self, Problem> {
         Self { origin, held: Some(bytes), ..Self::default() }.with_head()
     }
@@ -153,8 +154,9 @@ impl InputFile {
         if is_data && self.is_binary() {
             return Err(self.problem("is not Unicode text", "Save it as UTF-8."));
         }
+        let is_named_object = self.named && !is_data && self.opening.trim_start().starts_with('{');
         match self.sketched() {
-            Err(problem) if is_json => Err(problem.clone()),
+            Err(problem) if is_json || is_named_object => Err(problem.clone()),
             _ => Ok(()),
         }
     }

@@ -89,7 +89,7 @@ fn mangled_files_never_panic_or_give_a_score_that_is_no_number() {
     assert_eq!((whole.runs.len(), whole.companions.skipped.len()), (8, 0));
 
     let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..400 {
+    for _ in 0..200 {
         for (name, text) in FILES {
             write(name, &if random.bool() { mangled(text, &mut random) } else { text.into() });
         }

@@ -127,6 +127,7 @@ fn every_broken_file_is_reported_at_once_and_the_last_site_stays() {
 fn a_native_run_with_a_wrong_type_names_the_field() {
     for (run, field) in [
         (json!({"name": "a", "results": "none"}), "results: expected a list"),
+        (json!({"results": {"question": "Q"}}), "results: expected a list"),
         (json!({"results": []}), "results: the run has no results"),
         (json!({"seconds": "1", "results": [{"question": "Q"}]}), "seconds: expected a number"),
         (json!({"results": [{"question": ["Q"]}]}), "results[0].question: expected a string"),
@@ -145,6 +146,18 @@ fn a_native_run_with_a_wrong_type_names_the_field() {
         (json!({"results": [{"question": "Q", "metrics": {"aB": 1, "a_b": 0}}]}), "two names"),
     ] {
         Project::new().json("runs/a.json", run).run(&["compare"]).exits(2).says(field);
+    }
+}
+
+#[test]
+fn a_fault_in_a_whole_list_or_object_has_the_right_line() {
+    for (result, place) in [
+        ("{\"question\": \"Q\", \"error\": {}}", "line 3, column 28, results[1].error"),
+        ("{\"question\": \"Q\", \"metrics\": [1]}", "line 3, column 30, results[1].metrics"),
+        ("{\"id\": 2}", "line 3, column 9, results[1]"),
+    ] {
+        let text = format!("{{\"results\": [\n{{\"question\": \"Q\"}},\n{result}\n]}}");
+        Project::new().file("runs/a.json", text).run(&["compare"]).exits(2).says(place);
     }
 }
 

@@ -100,8 +100,18 @@ fn deserializer(text: &str) -> JiterDeserializer<'_> {
 
 fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Error> {
     let mut source = deserializer(text);
-    let value = T::deserialize(&mut source)?;
-    source.finish().map(|()| value)
+    match T::deserialize(&mut source) {
+        Ok(value) => source.finish().map(|()| value),
+        // An error about a whole list or object has no position, but the parser has stopped at its
+        // start if it has the wrong type, and otherwise just past its end.
+        Err(Error::Message(message)) => {
+            let rest = source.finish().err().and_then(|error| error.index()).unwrap_or(text.len());
+            let last_read = text.as_bytes()[..rest].trim_ascii_end().len().saturating_sub(1);
+            let index = if message.starts_with("invalid type") { rest } else { last_read };
+            Err(Error::Data { message, index })
+        }
+        Err(error) => Err(error),
+    }
 }
 
 fn ends_early(error: &Error) -> bool {

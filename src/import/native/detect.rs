@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::import::json;
+
 const RUN_KEYS: [&str; 7] = ["$schema", "name", "date", "setup", "config", "seconds", "results"];
 /// Keys of a result that home-made files use too.
 const COMMON_KEYS: [&str; 13] = [
@@ -32,7 +34,11 @@ pub fn is_run(sketch: &Value) -> bool {
                 || (results().any(|result| result.get("question").is_some())
                     && results().all(loses_nothing))
         }
-        Some(Value::Object(_)) | None => false,
+        // Any other object is a home-made layout, such as rows by id.
+        Some(results @ Value::Object(_)) => {
+            results["question"].is_string() && only_keys(sketch, &RUN_KEYS)
+        }
+        None => false,
         Some(_) => only_keys(sketch, &RUN_KEYS),
     }
 }
@@ -49,7 +55,8 @@ fn has_own_mark(result: &Value) -> bool {
 fn loses_nothing(result: &Value) -> bool {
     let is_known =
         |key: &str| key == "metrics" || COMMON_KEYS.contains(&key) || OWN_KEYS.contains(&key);
-    let is_chunk = |chunk: &Value| only_keys(chunk, &CHUNK_KEYS);
+    let is_chunk =
+        |chunk: &Value| only_keys(chunk, &CHUNK_KEYS) || json::has(chunk, &["source", "text"]);
     let is_metric = |metric: &Value| {
         metric.as_object().is_none_or(|members| members.is_empty())
             || ["score", "pass", "verdict", "error", "claims", "refused"]
