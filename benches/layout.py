@@ -1,32 +1,28 @@
-"""Compares the map's layout with openTSNE's, on seeded synthetic vectors.
-
-    pip install numpy openTSNE
-    cargo build --release
-    python benches/layout.py [--points 2000 10000] [--report target/release/report]
+"""`layout.py REPORT`: the map's layout and openTSNE's on seeded synthetic vectors, as JSON.
 
 Our time is a whole `report render` with an empty cache: reading, layout and writing the site.
 openTSNE's is its `fit` alone, with its defaults, the cosine metric and one thread.
 """
 
-import argparse
 import csv
 import json
 import os
 import resource
 import subprocess
+import sys
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-Matrix = NDArray[np.float32]
+Matrix: TypeAlias = NDArray[np.float32]
 
 WIDTH = 384
 NEIGHBOURS = 10
-RELEASE_BUILD = Path(__file__).resolve().parent.parent / "target" / "release" / "report"
 
 
 @dataclass(frozen=True)
@@ -98,8 +94,8 @@ def measure_report(report: Path, vectors: Matrix) -> Measurement:
 
 
 def measure_opentsne(vectors: Matrix) -> Measurement:
-    from openTSNE import TSNE  # type: ignore[import-untyped]
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from openTSNE import TSNE
+    from threadpoolctl import threadpool_limits
 
     # Idle BLAS threads spin, which would add to openTSNE's CPU time.
     with threadpool_limits(1):
@@ -109,24 +105,11 @@ def measure_opentsne(vectors: Matrix) -> Measurement:
     return Measurement(seconds, kept(vectors, np.asarray(layout, dtype=np.float32)))
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(description="Compares the map's layout with openTSNE's.")
-    parser.add_argument("--points", type=int, nargs="+", default=[2000, 10000])
-    parser.add_argument("--report", type=Path, default=RELEASE_BUILD, help="the binary to measure")
-    options = parser.parse_args(arguments)
-    if not options.report.is_file():
-        parser.error(f"there is no {options.report}; run `cargo build --release` first")
-    print("| Points | report, CPU s | openTSNE, CPU s | Ratio | report keeps | openTSNE keeps |")
-    print("|---:|---:|---:|---:|---:|---:|")
-    for count in options.points:
-        vectors = make_vectors(count)
-        ours, theirs = measure_report(options.report, vectors), measure_opentsne(vectors)
-        print(
-            f"| {count:,} | {ours.cpu_seconds:.2f} | {theirs.cpu_seconds:.2f} "
-            f"| {theirs.cpu_seconds / ours.cpu_seconds:.1f} | {ours.kept:.3f} | {theirs.kept:.3f} |",
-            flush=True,
-        )
+def both(report: Path, count: int) -> dict[str, object]:
+    vectors = make_vectors(count)
+    ours, theirs = measure_report(report, vectors), measure_opentsne(vectors)
+    return {"points": count, "report": asdict(ours), "openTSNE": asdict(theirs)}
 
 
 if __name__ == "__main__":
-    main()
+    print(json.dumps([both(Path(sys.argv[1]), count) for count in (2000, 10000)]))

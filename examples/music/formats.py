@@ -48,12 +48,9 @@ def result(question: Question, attempt: Attempt, metrics: Json) -> Json:
             "expected": question.expected or None,
             "reference": question.reference,
             "shouldRefuse": question.should_refuse,
-            "candidates": [
-                _candidate(hit, kept=hit in attempt.kept) for hit in attempt.pool
-            ],
+            "candidates": [_candidate(hit, kept=hit in attempt.kept) for hit in attempt.pool],
             "retrieved": [
-                _retrieved(rank, hit, dense=dense)
-                for rank, hit in enumerate(attempt.kept, 1)
+                _retrieved(rank, hit, dense=dense) for rank, hit in enumerate(attempt.kept, 1)
             ],
             "answer": attempt.reply.text,
             "answerMs": round(attempt.total_ms),

@@ -52,9 +52,7 @@ class Reranker:
 
     def score(self, question: str, passage: str) -> float:
         """How well the passage answers the question, as a logit."""
-        tokens = self._tokenizer(
-            question, passage, truncation=True, return_tensors="pt"
-        )
+        tokens = self._tokenizer(question, passage, truncation=True, return_tensors="pt")
         return float(self._model(**tokens).logits[0, 0])
 
 
@@ -67,9 +65,7 @@ class Judge:
     def entailment(self, passage: str, claim: str) -> float:
         """The probability that the claim follows from the passage."""
         if (passage, claim) not in self._known:
-            tokens = self._tokenizer(
-                passage, claim, truncation=True, return_tensors="pt"
-            )
+            tokens = self._tokenizer(passage, claim, truncation=True, return_tensors="pt")
             odds = self._model(**tokens).logits[0].softmax(dim=0)
             label = self._model.config.label2id["entailment"]
             self._known[passage, claim] = float(odds[label])
@@ -87,9 +83,7 @@ class Reply:
 class Chat:
     def __init__(self) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(CHAT_MODEL)
-        self._model = AutoModelForCausalLM.from_pretrained(
-            CHAT_MODEL, dtype=torch.bfloat16
-        )
+        self._model = AutoModelForCausalLM.from_pretrained(CHAT_MODEL, dtype=torch.bfloat16)
         self._model.register_forward_pre_hook(_choose_kernels, with_kwargs=True)
 
     def reply(self, system: str, user: str, seed: int) -> Reply:

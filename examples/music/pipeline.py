@@ -67,6 +67,4 @@ class Pipeline:
         # A seed for each question keeps its answer independent of the others.
         seed = zlib.crc32(f"{settings.seed} {question}".encode())
         reply = self._chat.reply(SYSTEM_PROMPT, prompt, seed)
-        return Attempt(
-            vector, embed_ms, search_ms, pool, kept, prompt, reply, ms_since(start)
-        )
+        return Attempt(vector, embed_ms, search_ms, pool, kept, prompt, reply, ms_since(start))

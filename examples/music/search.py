@@ -64,10 +64,7 @@ class Index:
 
 
 def rerank(reranker: Reranker, question: str, pool: list[Hit]) -> list[Hit]:
-    scored = [
-        replace(hit, rerank_score=reranker.score(question, hit.chunk.text))
-        for hit in pool
-    ]
+    scored = [replace(hit, rerank_score=reranker.score(question, hit.chunk.text)) for hit in pool]
     return sorted(scored, key=lambda hit: (-hit.score, hit.search_rank))
 
 

@@ -6,7 +6,7 @@ import os from "node:os";
 import path from "node:path";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { launch } from "./chromium.js";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const target = path.resolve(root, process.env.CARGO_TARGET_DIR ?? "target");
@@ -18,14 +18,6 @@ after(async () => {
   await (await launched)?.close();
   fs.rmSync(scratch, { recursive: true, force: true });
 });
-
-/** $CHROME, else a Chromium on the PATH, else Google Chrome wherever the system keeps it. */
-function browserChoice() {
-  const folders = process.env.PATH.split(path.delimiter);
-  const onPath = ["google-chrome", "chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const executablePath = process.env.CHROME ?? onPath.find((file) => fs.existsSync(file));
-  return executablePath ? { executablePath } : { channel: "chrome" };
-}
 
 /** Renders `files` (name to text, or to a value to save as JSON), or else the example. Returns the site's folder. */
 export function render(files, args = []) {
@@ -45,7 +37,7 @@ export function render(files, args = []) {
  * The test fails if the page logs anything, throws, or asks for something missing or outside the site.
  */
 export async function open(t, site, address, options = {}) {
-  const browser = await (launched ??= chromium.launch(browserChoice()));
+  const browser = await (launched ??= launch());
   const context = await browser.newContext({ viewport: { width: 1200, height: 800 }, ...options });
   const page = await context.newPage();
   const base = site.startsWith("http") ? site : `${pathToFileURL(site)}/`;

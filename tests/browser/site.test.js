@@ -6,15 +6,11 @@ import http from "node:http";
 import path from "node:path";
 import { test } from "node:test";
 import axe from "axe-core";
+import { onePageOfEachKind } from "./chromium.js";
 import { open, render } from "./harness.js";
 
 const site = render();
-
-/** Each top-level page, and the first page of each folder. */
-const pages = fs.readdirSync(site, { withFileTypes: true }).flatMap((entry) => {
-  const names = entry.isDirectory() ? fs.readdirSync(path.join(site, entry.name)).map((name) => `${entry.name}/${name}`) : [entry.name];
-  return names.filter((name) => name.endsWith(".html") && !/--\d+\.html/.test(name)).slice(0, 1);
-});
+const pages = onePageOfEachKind(site);
 
 test("the example has every kind of page", () => {
   const kinds = pages.map((page) => page.split(/[/.]/)[0]);
