@@ -77,15 +77,12 @@ pub struct MetricSettings {
 }
 
 impl Config {
-    /// Reads the named file; else the first `report.toml` in a folder being read, or in the working folder.
+    /// Reads the named file; else the `report.toml` in a folder being read, or in the working folder.
     pub fn load(named: Option<&Path>, paths: &[PathBuf]) -> Result<Self, Problem> {
         let default = [PathBuf::from("runs")];
         let folders = if paths.is_empty() { &default } else { paths };
-        let found = || {
-            let beside_runs = folders.iter().map(|folder| folder.join(FILE_NAME));
-            beside_runs.chain([PathBuf::from(FILE_NAME)]).find(|file| file.is_file())
-        };
-        let mut config = match named.map(Path::to_owned).or_else(found) {
+        let file = named.map_or_else(|| find(folders), |named| Ok(Some(named.to_owned())))?;
+        let mut config = match file {
             Some(file) => Self::read(file)?,
             None => Self::default(),
         };
@@ -135,5 +132,30 @@ impl Config {
     /// What the pages call a run or setup.
     pub fn label<'a>(&'a self, name: &'a str) -> &'a str {
         self.labels.get(name).map_or(name, String::as_str)
+    }
+}
+
+/// Two files that both set something are refused: passing over one could publish what it hides.
+fn find(folders: &[PathBuf]) -> Result<Option<PathBuf>, Problem> {
+    let places = folders.iter().map(|folder| folder.join(FILE_NAME)).chain([FILE_NAME.into()]);
+    let found: IndexMap<PathBuf, PathBuf> = places
+        .filter(|file| file.is_file())
+        .filter_map(|file| Some((file.canonicalize().ok()?, file)))
+        .collect();
+    let is_blank = |file: &Path| {
+        let text = std::fs::read_to_string(file);
+        text.is_ok_and(|text| {
+            text.parse::<toml::Table>().is_ok_and(|table| {
+                table.values().all(|value| value.as_table().is_some_and(toml::Table::is_empty))
+            })
+        })
+    };
+    match Vec::from_iter(found.values().filter(|file| !is_blank(file)))[..] {
+        [] => Ok(found.into_values().next()),
+        [only] => Ok(Some(only.clone())),
+        [first, second, ..] => Err(Problem::new(
+            format!("both {} and {} hold settings", first.display(), second.display()),
+            "Merge them, or name one with --config.",
+        )),
     }
 }

@@ -146,7 +146,7 @@ fn hidden_answers_are_copies_only_if_they_were_before() {
 
 #[test]
 fn the_examples_text_is_hidden_from_its_map_and_walkthrough_too() {
-    let project = Project::example().file("report.toml", "publish.hide_text = true");
+    let project = Project::example().file("runs/report.toml", "publish.hide_text = true");
     let run: Value = serde_json::from_str(&project.read("runs/rerank-cap.json")).unwrap();
     let site = project.rendered().site();
     assert!(site.contains_key("map.html") && site.contains_key("walkthrough.html"));
@@ -157,4 +157,16 @@ fn the_examples_text_is_hidden_from_its_map_and_walkthrough_too() {
         let middle = words[words.len() / 2..].iter().take(8).copied().collect::<Vec<_>>().join(" ");
         assert!(!site.contains(&middle), "{middle}");
     }
+}
+
+#[test]
+fn a_second_settings_file_is_never_passed_over() {
+    let project = Project::new()
+        .scores("a", "correct", &[1.0])
+        .file("report.toml", "publish.hide_text = true")
+        .file("runs/report.toml", "title = 'Bands'");
+    project.run(&["render"]).exits(2).says("hold settings").says("--config");
+    project.run(&["render", "--config", "report.toml"]).exits(0);
+    let project = project.file("report.toml", "# title = 'Mine'\n[publish]").rendered();
+    assert!(project.text("index.html").contains("Bands"));
 }
