@@ -1,5 +1,4 @@
 //! `report`: saved RAG and retrieval evaluation runs in, a static site and a verdict out.
-#![allow(dead_code, unused_imports)]
 
 mod analysis;
 mod chart;

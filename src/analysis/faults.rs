@@ -39,7 +39,7 @@ impl Faults {
         Self {
             failed: attempt.error.is_some(),
             unbacked: attempt.claims().filter(|claim| claim.backed == Some(false)).count(),
-            missing: attempt.missing().len(),
+            missing: suite.missed(attempt).len(),
             wrongly_refused,
             judge_failed: attempt.error.is_none()
                 && attempt.scores.iter().any(|score| score.value.is_failure()),

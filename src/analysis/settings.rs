@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::model::Run;
+use crate::model::metric::words;
 
 /// One config key, with each run's value.
 #[derive(Debug)]
@@ -39,4 +40,11 @@ pub fn all<'a>(runs: &[&'a Run]) -> Vec<Setting<'a>> {
 
 pub fn differing<'a>(runs: &[&'a Run]) -> Vec<Setting<'a>> {
     all(runs).into_iter().filter(Setting::differs).collect()
+}
+
+/// Whether a config key describes the judge.
+pub fn names_judge(key: &str) -> bool {
+    let lower = key.to_lowercase();
+    let has = |word: &&str| lower.contains(word) && words(key).iter().any(|own| own == word);
+    ["judge", "grader", "evaluator"].iter().any(has) && !is_seed(key)
 }

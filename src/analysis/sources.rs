@@ -8,11 +8,14 @@ use crate::model::{Attempt, Text};
 /// How many slots each source took, by first rank.
 pub type Slots<'a> = IndexMap<&'a Text, usize, FixedState>;
 
-pub fn slots(attempt: &Attempt) -> Slots<'_> {
-    let mut slots = Slots::with_capacity_and_hasher(attempt.chunks.len(), FixedState::default());
-    for source in attempt.sources() {
-        *slots.entry(source).or_default() += 1;
-    }
+pub fn slots<'a>(sources: impl Iterator<Item = &'a Text>) -> Slots<'a> {
+    let mut slots = Slots::with_capacity_and_hasher(sources.size_hint().0, FixedState::default());
+    sources.for_each(|source| *slots.entry(source).or_default() += 1);
+    slots
+}
+
+fn retrieved(attempt: &Attempt) -> Slots<'_> {
+    let mut slots = slots(attempt.sources());
     for found in attempt.found.iter().flatten() {
         slots.entry(&found.source).or_insert(1);
     }
@@ -31,7 +34,7 @@ pub fn exchange<'a>(before: &'a Attempt, after: &'a Attempt) -> Exchange<'a> {
     if before.error.is_some() || after.error.is_some() {
         return Exchange::default();
     }
-    let (had, has) = (slots(before), slots(after));
+    let (had, has) = (retrieved(before), retrieved(after));
     let only = |own: &Slots<'a>, others: &Slots, other: &Attempt| {
         let known_absent = |source: &str| {
             other.ranked || (other.found.is_some() && other.question.expects(source))

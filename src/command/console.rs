@@ -50,9 +50,10 @@ impl Console {
         let mut out = anstream::stderr().lock();
         for problem in &problems.0 {
             let _ = writeln!(out, "{ERROR}error{ERROR:#}: {}", one_line(&problem.to_string()));
-            // The bar keeps a quoted name from starting a line, where CI would read `::` as a command.
-            for line in problem.remedy.lines() {
-                let _ = writeln!(out, "  | {}", one_line(line));
+            for line in problem.remedy.lines().map(one_line) {
+                // CI would read a quoted name that starts a line with `::` as a command.
+                let bar = if line.trim_start().starts_with("::") { "| " } else { "" };
+                let _ = writeln!(out, "{}", format!("  {bar}{line}").trim_end());
             }
         }
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{Console, input};
-use crate::analysis::notes;
+use crate::analysis::notes::{self, Notes};
+use crate::analysis::{Study, experiment, walkthrough};
 use crate::config::Config;
 use crate::model::Problems;
 use crate::page::Context;
@@ -35,18 +36,15 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
     config.map.skip |= args.no_map;
     let runs = render(&config, console)?;
     let front = config.output().join("index.html");
-    console.result(&format!(
-        "Rendered {}. Open {}\n",
-        counted(runs, "run"),
-        one_line(&front.to_string_lossy())
-    ))?;
+    let shown = if runs == 0 { "the site".to_owned() } else { counted(runs, "run") };
+    console.result(&format!("Rendered {shown}. Open {}\n", one_line(&front.to_string_lossy())))?;
     Ok(ExitCode::SUCCESS)
 }
 
 /// Reads the input and writes the site. Returns how many runs it shows.
 pub fn render(config: &Config, console: &Console) -> Result<usize, Problems> {
     let study = input::study(config, console)?;
-    let notes = notes::fill(&study, config)?;
+    let notes = checked_notes(&study, config)?;
     let stylesheet = site::stylesheet(config)?;
     let map = super::map::prepare(&study, config, console)?;
     let context = Context::new(&study, config, &notes, map.as_ref());
@@ -54,4 +52,16 @@ pub fn render(config: &Config, console: &Console) -> Result<usize, Problems> {
         console.warn(&warning.to_string());
     }
     Ok(study.suites.iter().map(|suite| suite.runs.len()).sum())
+}
+
+/// Fails with every name, in the notes or in the pages' settings, that the runs do not bear out.
+fn checked_notes(study: &Study, config: &Config) -> Result<Notes, Problems> {
+    let mut problems = experiment::check(study, config);
+    problems.extend(walkthrough::all(study, config).err());
+    match notes::fill(study, config) {
+        Ok(notes) if problems.is_empty() => return Ok(notes),
+        Ok(_) => {}
+        Err(broken) => problems.extend(broken.0),
+    }
+    Err(Problems(problems))
 }

@@ -11,7 +11,4 @@ pub struct Publish {
     pub hide_text: bool,
     /// Keys of the runs' configs whose values are hidden, at any depth. `*` stands for any text.
     pub hide_config: Vec<String>,
-    /// The caller joins several inputs, and scrubs them together afterwards.
-    #[serde(skip)]
-    pub postponed: bool,
 }

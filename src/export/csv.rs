@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::analysis::{Comparison, Study, Suite, Verdict};
-use crate::text::words::one_line;
+use crate::text::spreadsheet::inert;
 
 /// Means are over each side's own scored questions; the change is over the `n` that both scored.
 #[derive(Default, Serialize)]
@@ -87,10 +87,4 @@ fn compared(own: &Comparison, suite: &Suite) -> Row {
         caveats: inert(&own.caveats.join(" ")),
         ..alone(suite, own.candidate, own.metric)
     }
-}
-
-/// A leading apostrophe keeps a spreadsheet from running text as a formula, and CI from obeying it.
-fn inert(text: &str) -> String {
-    let text = one_line(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@', ':']) { format!("'{text}") } else { text }
 }

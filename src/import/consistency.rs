@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::json::{self, Name};
+use super::json::{self, Name, Number};
 use super::{InputFile, Reading, settings};
 use crate::config::Config;
 use crate::model::consistency::{Alone, Batch, Consistency};
@@ -12,7 +12,7 @@ use crate::model::{Problem, Text};
 
 #[derive(Deserialize)]
 struct Saved {
-    k: Option<f64>,
+    k: Option<Number>,
     results: Vec<SavedBatch>,
     alone: Option<Vec<SavedAlone>>,
 }
@@ -23,7 +23,7 @@ struct SavedBatch {
     question: Option<Name>,
     #[serde(alias = "artists")]
     sources: Vec<Name>,
-    repeats: Vec<Vec<Option<f64>>>,
+    repeats: Vec<Vec<Option<Number>>>,
     #[serde(flatten)]
     settings: IndexMap<String, Value>,
 }
@@ -35,8 +35,8 @@ struct SavedAlone {
     #[serde(alias = "artist")]
     source: Name,
     #[serde(rename = "searchRank", alias = "search_rank")]
-    search_rank: f64,
-    scores: Vec<Option<f64>>,
+    search_rank: Number,
+    scores: Vec<Option<Number>>,
     #[serde(flatten)]
     settings: IndexMap<String, Value>,
 }
@@ -91,7 +91,7 @@ fn alone(saved: SavedAlone) -> Result<Alone, Problem> {
 }
 
 /// Data frames write whole numbers as `3.0`.
-fn from_one(key: &str, number: f64) -> Result<usize, Problem> {
+fn from_one(key: &str, Number(number): Number) -> Result<usize, Problem> {
     if number >= 1.0 && number.fract() == 0.0 {
         return Ok(number as usize);
     }
@@ -109,6 +109,6 @@ fn plain(saved: IndexMap<String, Value>) -> IndexMap<String, String> {
     saved.into_iter().filter_map(|(key, value)| Some((key, settings::text(&value)?))).collect()
 }
 
-fn finite(scores: Vec<Option<f64>>) -> Vec<Option<f64>> {
-    scores.into_iter().map(|score| score.filter(|score| score.is_finite())).collect()
+fn finite(scores: Vec<Option<Number>>) -> Vec<Option<f64>> {
+    scores.into_iter().map(|score| score?.finite()).collect()
 }

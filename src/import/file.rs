@@ -52,13 +52,6 @@ impl InputFile {
         Self { origin, held: Some(bytes), ..Self::default() }.with_head()
     }
 
-    /// The file at this path from our folder, if there is one. See [`super::Reading::uses`].
-    pub fn neighbour(&self, relative: impl AsRef<Path>) -> Result<Option<Self>, Problem> {
-        let path = self.origin.path.with_file_name("").join(relative);
-        let origin = Origin { shown: name(&path).to_owned(), path };
-        origin.path.is_file().then(|| Self::open(origin, false)).transpose()
-    }
-
     fn with_head(mut self) -> Result<Self, Problem> {
         let head = |file: &Self| {
             let mut head = Vec::new();
@@ -196,11 +189,6 @@ impl InputFile {
     /// The file as one JSON value. See [`json::parse`].
     pub fn json<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Problem> {
         json::parse(self.text()?).map_err(|problem| problem.in_file(&self.origin))
-    }
-
-    /// The file as a tree, in which NaN and the infinities are null.
-    pub fn tree(&self) -> Result<Value, Problem> {
-        json::tree(self.text()?).map_err(|problem| problem.in_file(&self.origin))
     }
 
     /// Each line of JSON Lines, each member of a JSON array, or a lone object.

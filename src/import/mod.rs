@@ -61,6 +61,13 @@ const FORMATS: &str = "It reads its own run format (`report schema run`), prompt
     DeepEval, TREC and BEIR files, and JSON or CSV with a question and scores in each row.";
 
 pub fn read(config: &Config) -> Result<Inputs, Problems> {
+    let mut inputs = read_unscrubbed(config)?;
+    scrub::apply(&mut inputs, config);
+    Ok(inputs)
+}
+
+/// For a caller that joins several inputs, and calls [`scrub::apply`] on them together.
+pub fn read_unscrubbed(config: &Config) -> Result<Inputs, Problems> {
     let excluded = Excluded::new(&config.exclude)?;
     let (entries, mut problems) = find::files(config, &excluded);
     let mut outcomes: Vec<Outcome> = (entries.par_iter().with_max_len(1))
@@ -110,7 +117,6 @@ pub fn read(config: &Config) -> Result<Inputs, Problems> {
     }
     inputs.companions.failures = problems;
     names::settle(&mut inputs.runs);
-    scrub::apply(&mut inputs, config);
     Ok(inputs)
 }
 

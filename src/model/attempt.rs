@@ -102,6 +102,14 @@ impl Attempt {
         expected().filter(|source| self.retrieved(source) == Some(false)).collect()
     }
 
+    /// As [`Self::missing`], but with a `cut` only that many chunks count as retrieved.
+    pub fn missing_within(&self, cut: Option<usize>) -> Vec<&Text> {
+        let Some(cut) = cut else { return self.missing() };
+        let is_kept = |source: &&Text| self.sources().take(cut).any(|own| own == *source);
+        let (found, missing): (Vec<_>, Vec<_>) = self.question.expected().partition(is_kept);
+        if self.question.any_source && !found.is_empty() { Vec::new() } else { missing }
+    }
+
     /// Whether it declined when it should have answered, or the reverse.
     pub fn refused_wrongly(&self) -> bool {
         matches!((self.refused, self.question.should_refuse), (Some(did), Some(should)) if did != should)

@@ -164,10 +164,10 @@ fn finding(within: Within, runs: &[usize], question: usize) -> String {
         );
     }
     format!(
-        "{label} goes from {} in {} to {} in {}.",
-        own.format.value(worst),
-        who(worst),
+        "{label} is best in {} ({}) and worst in {} ({}).",
+        who(best),
         own.format.value(best),
-        who(best)
+        who(worst),
+        own.format.value(worst)
     )
 }

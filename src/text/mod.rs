@@ -6,6 +6,7 @@ pub mod markdown;
 pub mod number;
 pub mod overlap;
 pub mod slug;
+pub mod spreadsheet;
 pub mod words;
 
 pub use html::Html;

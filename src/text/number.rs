@@ -99,11 +99,6 @@ impl Format {
         }
     }
 
-    /// The size of a change, without its sign.
-    pub fn size(self, change: f64) -> String {
-        self.change(change.abs()).trim_start_matches('+').to_owned()
-    }
-
     pub fn interval(self, [low, high]: [f64; 2]) -> String {
         format!("{} to {}", self.change(low), self.change(high))
     }

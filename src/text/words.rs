@@ -18,14 +18,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}", number::count(count))
 }
 
-/// "a, b and c"; past `most` items, "a, b and 7 more".
+/// "a, b and c"; past `most` items, "a, b and 7 more", but never "1 more".
 pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, most: usize) -> String {
     let mut items = items.into_iter();
     let mut shown: Vec<String> =
         items.by_ref().take(most).map(|item| item.as_ref().to_owned()).collect();
-    match items.count() {
-        0 => {}
-        rest => shown.push(format!("{} more", number::count(rest))),
+    match (items.next(), items.count()) {
+        (None, _) => {}
+        (Some(last), 0) => shown.push(last.as_ref().to_owned()),
+        (Some(_), others) => shown.push(format!("{} more", number::count(others + 1))),
     }
     match shown.pop() {
         Some(last) if !shown.is_empty() => format!("{} and {last}", shown.join(", ")),
@@ -88,6 +89,7 @@ mod tests {
         assert_eq!(counted(1200, "query"), "1,200 queries");
         assert_eq!(list(["a"], 3), "a");
         assert_eq!(list(["a", "b", "c"], 3), "a, b and c");
+        assert_eq!(list(["a", "b", "c"], 2), "a, b and c");
         assert_eq!(list(["a", "b", "c", "d"], 2), "a, b and 2 more");
         assert_eq!(in_sentence("Context recall"), "context recall");
         assert_eq!(in_sentence("MRR"), "MRR");

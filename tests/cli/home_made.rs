@@ -110,18 +110,9 @@ fn labels_have_no_mean_until_they_are_given_values() {
 #[test]
 fn an_unknown_question_column_is_settled_by_the_lines_that_the_error_prints() {
     let project = Project::new().file("runs/a.csv", "ask,accuracy\nWho wrote it?,1\nWhy not?,0\n");
-    let lines = "[columns]\nquestion = \"ask\"";
+
     let outcome = project.run(&["compare"]).exits(2).says("Its columns are ask and accuracy");
-    has(
-        &outcome
-            .stderr
-            .lines()
-            .map(|line| line.trim_matches([' ', '|']))
-            .collect::<Vec<_>>()
-            .join("\n"),
-        lines,
-    );
-    project.write("report.toml", lines);
+    project.write("report.toml", &outcome.stderr[outcome.stderr.find("  [columns]").unwrap()..]);
     assert_mean(&project.summary(&[])["runs"][0], "accuracy", 0.5, 2);
 }
 

@@ -129,7 +129,7 @@ fn a_native_run_with_a_wrong_type_names_the_field() {
         (json!({"name": "a", "results": "none"}), "results: expected a list"),
         (json!({"results": {"question": "Q"}}), "results: expected a list"),
         (json!({"results": []}), "results: the run has no results"),
-        (json!({"seconds": "1", "results": [{"question": "Q"}]}), "seconds: expected a number"),
+        (json!({"seconds": "long", "results": [{"question": "Q"}]}), "seconds: expected a number"),
         (json!({"results": [{"question": ["Q"]}]}), "results[0].question: expected a string"),
         (
             json!({"results": [{"question": "Q"}, {"id": 2}]}),
@@ -146,6 +146,16 @@ fn a_native_run_with_a_wrong_type_names_the_field() {
         (json!({"results": [{"question": "Q", "metrics": {"aB": 1, "a_b": 0}}]}), "two names"),
     ] {
         Project::new().json("runs/a.json", run).run(&["compare"]).exits(2).says(field);
+    }
+}
+
+#[test]
+fn a_native_score_may_be_quoted_or_true() {
+    let metrics = json!({"a": "0.25", "b": {"score": true}, "c": {"score": " 0.5"}});
+    let run = json!({"results": [{"question": "Q", "answerMs": "12", "metrics": metrics}]});
+    let summary = Project::new().json("runs/a.json", run).summary(&[]);
+    for (key, mean) in [("a", 0.25), ("b", 1.0), ("c", 0.5), ("answer_ms", 12.0)] {
+        assert_eq!(summary["runs"][0]["metrics"][key]["mean"], mean);
     }
 }
 

@@ -1,5 +1,4 @@
 //! The binary, run as a user would. One module for each feature.
-#![allow(dead_code)]
 
 mod check;
 mod compare;

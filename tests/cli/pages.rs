@@ -140,7 +140,11 @@ fn the_question_and_changes_pages_show_sources_lost() {
     let project = bands();
     in_order(
         &project.text("questions/dub.html"),
-        &["from 0.50 in after to 1.00 in before", "Run by run", "Lost Tide (expected) Moss"],
+        &[
+            "best in before (1.00) and worst in after (0.50)",
+            "Run by run",
+            "Lost Tide (expected) Moss",
+        ],
     );
     in_order(
         &project.text("changes/after.html"),

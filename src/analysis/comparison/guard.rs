@@ -10,9 +10,6 @@ use crate::model::metric::words;
 use crate::model::{MetricKey, Run, Warning};
 use crate::text::words::{list, shortened};
 
-/// Words of the config keys that describe the judge.
-const JUDGE_WORDS: [&str; 2] = ["judge", "grader"];
-
 /// Formats that any program may write, and that so say nothing about who measured.
 const OPEN_FORMATS: [&str; 2] = ["native", "home-made"];
 
@@ -43,8 +40,9 @@ pub(super) fn obstacle(
     let required = all().flat_map(|run| &run.must_match).chain(chosen.into_iter().flatten());
     let is_judged =
         chosen.is_none() && metric.is_quality() && Measure::named(&metric.key).is_none();
-    let judges =
-        all().flat_map(|run| run.config.keys()).filter(|key| is_judged && names_judge(key));
+    let judges = all()
+        .flat_map(|run| run.config.keys())
+        .filter(|key| is_judged && settings::names_judge(key));
     // A judge that only one side saved may well be the same one.
     let on_both_sides = |key: &&String| runs.iter().all(|runs| !values(runs, key).is_empty());
     if let Some(sentence) =
@@ -59,12 +57,6 @@ pub(super) fn obstacle(
             false => "No question was scored by both.".to_owned(),
         }
     })
-}
-
-fn names_judge(key: &str) -> bool {
-    let lower = key.to_lowercase();
-    JUDGE_WORDS.iter().any(|word| lower.contains(word) && words(key).iter().any(|own| own == word))
-        && !settings::is_seed(key)
 }
 
 /// What the runs saved under a key, in any of its spellings.

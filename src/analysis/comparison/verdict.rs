@@ -10,7 +10,7 @@ use crate::text::number::{count, plain};
 use crate::text::words::counted;
 
 /// Nobody will write more questions than this, so a larger estimate is not spelt out.
-const OUT_OF_REACH: usize = 100_000;
+const OUT_OF_REACH: usize = 10_000;
 
 /// Sets the verdict and reason of a comparison that is one of `tests`.
 pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config) {

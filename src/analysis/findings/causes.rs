@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::ROUNDING;
 use super::misses::{self, Miss};
-use super::roles::{self, Role};
+use super::roles::Role;
 use crate::analysis::{Suite, SuiteMetric};
 use crate::model::{Attempt, Score, Text};
 
@@ -95,13 +95,12 @@ pub struct Diagnosis<'a> {
 
 impl<'a> Diagnosis<'a> {
     pub fn of(suite: &'a Suite, run: usize) -> Self {
-        let depth = roles::scored_depth(suite);
         let metrics: Vec<_> =
             suite.quality_metrics().map(|(_, own)| (Role::of(&own.metric), own)).collect();
         let mut diagnosis = Self::default();
         for question in 0..suite.questions.len() {
             let attempts = suite.runs[run].attempts(question).map(|attempt| {
-                let misses = misses::of(attempt, roles::cut_of(attempt, depth));
+                let misses = misses::of(attempt, suite.cut_of(attempt));
                 (cause_of(attempt, &misses, &metrics), misses)
             });
             let earliest = attempts.min_by_key(|(cause, _)| (cause.is_none(), *cause));

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use super::evidence::mismatch;
 use super::roles::Role;
 use super::{Finding, Place, ROUNDING, named};
+use crate::analysis::settings::names_judge;
 use crate::analysis::{Comparison, Suite, SuiteMetric, Verdict, comparison};
 use crate::config::Config;
-use crate::model::metric::words;
 use crate::model::{Attempt, Metric, Run, Score, Text};
 use crate::stats;
 use crate::text::number::{count, fixed};
@@ -190,9 +190,6 @@ fn is_judged(metric: &Metric) -> bool {
 }
 
 fn judge_of(run: &Run) -> Vec<(&str, &str)> {
-    let names_judge = |key: &str| {
-        words(key).iter().any(|word| ["judge", "grader", "evaluator"].contains(&word.as_str()))
-    };
     let settings = run.config.iter().filter(|(key, _)| names_judge(key));
     let mut settings: Vec<_> =
         settings.map(|(key, value)| (key.as_str(), value.as_str())).collect();

@@ -1,7 +1,7 @@
 //! Why an expected source was not retrieved, claiming no more than the run saved.
 
 use super::called;
-use crate::analysis::sources::Slots;
+use crate::analysis::sources::slots;
 use crate::model::{Attempt, Candidate, Chunk, Text};
 use crate::text::number::count;
 use crate::text::words::{counted, list};
@@ -83,13 +83,6 @@ impl<'a> Crowd<'a> {
     }
 }
 
-/// How many of these slots each source took, by first rank.
-pub fn slots<'a>(sources: impl Iterator<Item = &'a Text>) -> Slots<'a> {
-    let mut slots = Slots::default();
-    sources.for_each(|source| *slots.entry(source).or_default() += 1);
-    slots
-}
-
 /// What one attempt saved about its search.
 pub struct Retrieval<'a> {
     attempt: &'a Attempt,
@@ -153,15 +146,7 @@ pub fn is_reranked(pool: &[Candidate]) -> bool {
 
 /// Each source that was needed and not retrieved, or not within the first `cut`.
 pub fn of(attempt: &Attempt, cut: Option<usize>) -> Vec<(&Text, Miss<'_>)> {
-    let question = &attempt.question;
-    let missing = match cut {
-        Some(cut) => {
-            let is_kept = |source: &&Text| attempt.sources().take(cut).any(|own| own == *source);
-            let (found, missing): (Vec<_>, Vec<_>) = question.expected().partition(is_kept);
-            if question.any_source && !found.is_empty() { Vec::new() } else { missing }
-        }
-        None => attempt.missing(),
-    };
+    let missing = attempt.missing_within(cut);
     if missing.is_empty() {
         return Vec::new();
     }

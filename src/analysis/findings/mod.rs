@@ -41,8 +41,8 @@ pub enum Place {
 }
 
 /// Why an expected source was not retrieved, as a phrase: "J Balvin took 4 of 6 slots".
-pub fn why_missing(suite: &Suite, _run: usize, attempt: &Attempt, source: &str) -> Option<String> {
-    let cut = roles::cut_of(attempt, roles::scored_depth(suite));
+pub fn why_missing(suite: &Suite, attempt: &Attempt, source: &str) -> Option<String> {
+    let cut = suite.cut_of(attempt);
     misses::Retrieval::of(attempt, cut).explain(source).phrase(&suite.source_word)
 }
 

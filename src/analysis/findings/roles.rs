@@ -1,7 +1,7 @@
 //! What a metric measures, as far as its name tells.
 
 use crate::analysis::Suite;
-use crate::model::{Attempt, Direction, Metric, MetricKey};
+use crate::model::{Direction, Metric, MetricKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -44,9 +44,4 @@ pub fn scored_depth(suite: &Suite) -> Option<usize> {
         Some((Role::of(&own.metric) != Role::Recall, cut_off(&own.metric.key)?))
     });
     with_cut_off.min_by_key(|(is_other, _)| *is_other).map(|(_, depth)| depth)
-}
-
-/// Where a ranking that is deeper than its scores is cut. A model that answered was given all of it.
-pub fn cut_of(attempt: &Attempt, scored_depth: Option<usize>) -> Option<usize> {
-    scored_depth.filter(|&depth| attempt.answer.is_none() && depth < attempt.chunks.len())
 }

@@ -136,7 +136,7 @@ pub fn of(suite: &Suite, run: usize) -> Option<Result<Sweep<'_>, Unreproduced>> 
     }
     let has_pool = saved.attempts.iter().any(|attempt| !attempt.candidates.is_empty());
     let depth_of = |metric: &Metric| roles::cut_off(&metric.key).unwrap_or(longest).min(longest);
-    let preferred = roles::scored_depth(suite).unwrap_or(longest);
+    let preferred = suite.scored_depth.unwrap_or(longest);
     let metric = (saved.metrics.iter())
         .filter(|metric| Role::of(metric) == Role::Recall)
         .filter(|metric| !has_pool || depth_of(metric) == longest)
@@ -281,7 +281,7 @@ fn spread(suite: &Suite, run: usize) -> Option<Spread> {
     let (mut sources, mut lists) = (0, 0);
     for question in 0..suite.questions.len() {
         let Some(attempt) = suite.runs[run].attempt(question) else { continue };
-        let slots = sources::slots(attempt);
+        let slots = sources::slots(attempt.sources());
         if let Some(&most) = slots.values().max() {
             questions.entry(most).or_default().push(question);
             sources += slots.len();

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::space::length;
+use crate::analysis::study::baseline::telling_word;
 use crate::model::embeddings::{Embeddings, Point};
 use crate::model::{Problem, Text};
 
@@ -65,7 +66,7 @@ pub fn choose<'a>(
     let Some(wanted) = named else {
         return Ok(saved.iter().min_by_key(|build| {
             let name = name(build, saved);
-            (!build.has_chunks(), !is_baseline_name(name), name)
+            (!build.has_chunks(), telling_word(name).is_none(), name)
         }));
     };
     let names = saved.iter().map(|build| name(build, saved));
@@ -73,11 +74,6 @@ pub fn choose<'a>(
         Some(found) => Ok(Some(&saved[found])),
         None => Err(Problem::unknown("build", wanted, names).at("[map] build")),
     }
-}
-
-fn is_baseline_name(name: &str) -> bool {
-    let telling = ["baseline", "before", "old", "main", "control"];
-    crate::model::metric::words(name).iter().any(|word| telling.contains(&word.as_str()))
 }
 
 /// Every other build against the one that is drawn.

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 pub use figure::{Figure, Source};
 
 use super::Study;
-use super::experiment::{self, Subject};
+use super::experiment::Subject;
 use crate::config::Config;
 use crate::model::note::{Excerpt, Note, Place};
 use crate::model::{Problem, Problems};
@@ -87,10 +87,9 @@ impl Passage {
     }
 }
 
-/// Fails with every name in the notes or under `[experiment]` that the runs do not bear out.
+/// Fails with every name in the notes that the runs do not bear out.
 pub fn fill(study: &Study, config: &Config) -> Result<Notes, Problems> {
-    let problems = experiment::check(study, config);
-    let mut filler = Filler { study, config, notes: Notes::default(), problems };
+    let mut filler = Filler { study, config, notes: Notes::default(), problems: Vec::new() };
     let mut notes: Vec<&Note> = study.companions.notes.iter().collect();
     notes.sort_by_key(|&note| (&note.name, &note.origin));
     notes.into_iter().for_each(|note| filler.add(note));

@@ -35,7 +35,8 @@ pub fn by_name<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, Strin
     ranked.min().map(|(word, index)| (index, format!("its name has the word “{}”", TELLING[word])))
 }
 
-fn telling_word(name: &str) -> Option<usize> {
+/// Which of the words that mark a baseline a name has.
+pub fn telling_word(name: &str) -> Option<usize> {
     let words = words(name);
     let has =
         |telling: &&str| words.iter().any(|word| word.trim_matches(char::is_numeric) == *telling);

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::setups::{self, Grouping};
 use super::{ScoredRun, Setup, Study, Suite};
 use super::{baseline, metrics, pairing, questions, scores, suites};
+use crate::analysis::findings::roles;
 use crate::analysis::{comparison, ranking};
 use crate::config::Config;
 use crate::model::{Inputs, MetricKey, Problem, Problems, Run, Warning};
@@ -68,6 +69,7 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
     scores::fill(&mut suite, &metrics);
     suite.metrics =
         metrics.into_iter().enumerate().map(|(i, own)| metrics::shown(own, i, &suite)).collect();
+    suite.scored_depth = roles::scored_depth(&suite);
     (suite.baseline, suite.baseline_reason) = baseline::choose(&suite, config);
     suite.pairings = pairing::all(&suite);
     suite.comparisons = comparison::all(&suite, config);

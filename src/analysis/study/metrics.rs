@@ -52,7 +52,17 @@ pub fn chosen(runs: &[Run], config: &Config) -> Vec<Metric> {
 fn default_headline(metrics: &[&Metric], runs: &[Run]) -> Option<usize> {
     let preference = |metric: &Metric| {
         let scoring = runs.iter().filter(|run| has_number(run, &metric.key)).take(2).count();
-        let word = HEADLINES.iter().position(|word| metric.key.has_word(word));
+        // In `rank1_doc_correct` and the like, what is correct is not the answer.
+        let is_about_ranks = ["rank", "top", "doc", "hit"].iter().any(|word| {
+            metric
+                .key
+                .as_str()
+                .split('_')
+                .any(|own| own.trim_end_matches(char::is_numeric) == *word)
+        });
+        let word = HEADLINES.iter().position(|word| {
+            metric.key.has_word(word) && !(is_about_ranks && word.starts_with("correct"))
+        });
         (std::cmp::Reverse(scoring), word.unwrap_or(HEADLINES.len()))
     };
     let quality = metrics.iter().enumerate().filter(|(_, metric)| metric.is_quality());

@@ -51,9 +51,21 @@ pub struct Suite {
     pub notices: Vec<String>,
     /// What to call a source, in the singular.
     pub source_word: String,
+    /// The rank at which the ranking scores stop counting.
+    pub scored_depth: Option<usize>,
 }
 
 impl Suite {
+    /// Where a ranking that is deeper than its scores is cut. A model that answered was given all of it.
+    pub fn cut_of(&self, attempt: &Attempt) -> Option<usize> {
+        self.scored_depth.filter(|&depth| attempt.answer.is_none() && depth < attempt.chunks.len())
+    }
+
+    /// The sources that an attempt needed and did not have within the scored depth.
+    pub fn missed<'a>(&self, attempt: &'a Attempt) -> Vec<&'a Text> {
+        attempt.missing_within(self.cut_of(attempt))
+    }
+
     pub fn comparison(&self, candidate: usize, metric: usize) -> Option<&Comparison> {
         let place = |own: &Comparison| (own.metric, own.candidate);
         let found = self.comparisons.binary_search_by_key(&(metric, candidate), place);

@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use super::{Place, retelling};
 use crate::analysis::findings::misses::{self, Miss};
-use crate::analysis::findings::roles;
 use crate::analysis::{Study, Suite};
 use crate::config::Config;
 use crate::model::trace::Trace;
@@ -103,9 +102,8 @@ fn fullest(study: &Study, places: impl Iterator<Item = Place>) -> Option<Place> 
 
 /// An answer teaches most when something went right, and something went wrong for a reason that shows.
 fn telling_question(study: &Study, suite: usize, run: usize) -> Option<Place> {
-    let depth = roles::scored_depth(&study.suites[suite]);
     let worth = |attempt: &Attempt| {
-        let misses = misses::of(attempt, roles::cut_of(attempt, depth));
+        let misses = misses::of(attempt, study.suites[suite].cut_of(attempt));
         let claims = |backed: bool| attempt.claims().any(|claim| claim.backed == Some(backed));
         let lessons = [
             misses.iter().any(|(_, miss)| *miss != Miss::Unexplained),

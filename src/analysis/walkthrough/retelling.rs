@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::arithmetic::Arithmetic;
 use super::{Place, Walkthrough, search};
 use crate::analysis::Study;
-use crate::analysis::findings::roles;
 use crate::model::embeddings::Point;
 use crate::model::metric::words;
 use crate::model::trace::{Trace, Usage};
@@ -34,7 +33,7 @@ pub fn of(study: &Study, place: Place) -> Option<Walkthrough<'_>> {
         name: suite.questions[place.question].key.to_string(),
         trace: Cow::Owned(trace),
         place: Some(place),
-        hits: search::of_attempt(attempt, roles::cut_of(attempt, roles::scored_depth(suite))),
+        hits: search::of_attempt(attempt, suite.cut_of(attempt)),
     })
 }
 

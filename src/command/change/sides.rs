@@ -17,10 +17,8 @@ pub fn of_base(name: &str) -> String {
 /// Also rewrites `config` for the names that the runs now have.
 pub fn read(config: &mut Config, baseline: Option<&str>, base: &Path) -> Result<Inputs, Problems> {
     // Scrubbed apart, two different values could both become the same stand-in.
-    let mut unscrubbed = config.clone();
-    unscrubbed.publish.postponed = true;
-    let mut inputs = import::read(&unscrubbed)?;
-    let mut earlier = read_base(unscrubbed, base);
+    let mut inputs = import::read_unscrubbed(config)?;
+    let mut earlier = read_base(config.clone(), base);
 
     if config.check.candidate.is_none() {
         let changed = changed_files(&inputs.runs, &earlier.runs, base);
@@ -64,7 +62,7 @@ fn read_base(mut config: Config, base: &Path) -> Inputs {
     };
     config.exclude.extend(Vec::from_iter(config.exclude.iter().map(from_base)));
     config.keep_going = true;
-    import::read(&config).unwrap_or_else(|problems| {
+    import::read_unscrubbed(&config).unwrap_or_else(|problems| {
         let mut inputs = Inputs::default();
         inputs.companions.failures = problems.0;
         inputs.companions.failures.retain(|problem| problem.origin.is_some());

@@ -8,8 +8,8 @@ use jiter::{JsonErrorType, LinePosition};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use scalar::{Borrowed, Name, Whole, Words};
-pub use sketch::{Sketch, tree};
+pub use scalar::{Borrowed, Name, Number, Whole, Words, count, number};
+pub use sketch::Sketch;
 
 use crate::model::Problem;
 
@@ -199,8 +199,9 @@ mod tests {
     }
 
     #[test]
-    fn a_tree_holds_what_python_writes() {
-        let value = tree("[NaN, -Infinity, 340282366920938463463374607431768211456]").unwrap();
+    fn a_sketch_holds_what_python_writes() {
+        let value =
+            Sketch::of("[NaN, -Infinity, 340282366920938463463374607431768211456]").unwrap().value;
         assert_eq!(
             value,
             serde_json::json!([null, null, "340282366920938463463374607431768211456"])

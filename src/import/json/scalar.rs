@@ -57,9 +57,69 @@ impl<'de> Deserialize<'de> for Whole {
                 let whole = (number.fract() == 0.0).then_some(Whole(number as i64));
                 whole.ok_or_else(|| E::invalid_value(Unexpected::Float(number), &self))
             }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Whole, E> {
+                let number = text.trim().parse();
+                self.visit_f64(number.map_err(|_| E::invalid_type(Unexpected::Str(text), &Self))?)
+            }
         }
         source.deserialize_any(Reader)
     }
+}
+
+/// A number, which may be written in quotes, or as true or false. It may be NaN or infinite.
+#[derive(Clone, Copy, Debug, JsonSchema)]
+#[schemars(inline, description = "")]
+pub struct Number(pub f64);
+
+impl Number {
+    pub fn finite(self) -> Option<f64> {
+        Some(self.0).filter(|number| number.is_finite())
+    }
+}
+
+impl<'de> Deserialize<'de> for Number {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        struct Reader;
+        impl Visitor<'_> for Reader {
+            type Value = f64;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a number")
+            }
+
+            fn visit_bool<E: Error>(self, yes: bool) -> Result<f64, E> {
+                Ok(yes.into())
+            }
+
+            fn visit_i64<E: Error>(self, number: i64) -> Result<f64, E> {
+                Ok(number as f64)
+            }
+
+            fn visit_u64<E: Error>(self, number: u64) -> Result<f64, E> {
+                Ok(number as f64)
+            }
+
+            fn visit_f64<E: Error>(self, number: f64) -> Result<f64, E> {
+                Ok(number)
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<f64, E> {
+                text.trim().parse().map_err(|_| E::invalid_type(Unexpected::Str(text), &self))
+            }
+        }
+        source.deserialize_any(Reader).map(Self)
+    }
+}
+
+/// For a field's `deserialize_with`: a finite [`Number`], if there is one.
+pub fn number<'de, D: Deserializer<'de>>(source: D) -> Result<Option<f64>, D::Error> {
+    Ok(Option::deserialize(source)?.and_then(Number::finite))
+}
+
+/// For a field's `deserialize_with`: a [`Whole`] that is not negative, if there is one.
+pub fn count<'de, D: Deserializer<'de>>(source: D) -> Result<Option<usize>, D::Error> {
+    Ok(Option::deserialize(source)?.and_then(Whole::count))
 }
 
 impl Words {

@@ -1,22 +1,16 @@
-//! JSON as a tree: whole, or just enough of it to tell the format.
+//! Just enough of a JSON file to tell its format.
 
 use jiter::{Jiter, JiterError, NumberAny, NumberInt, Peek};
 use serde_json::{Map, Value};
 
-use super::{NESTING_LIMIT, content, explain, read};
+use super::{content, explain, read};
 use crate::model::Problem;
 
-/// How much of a value is kept. The rest is checked, but not built.
-struct Extent {
-    depth: usize,
-    items: usize,
-    keys: usize,
-    letters: usize,
-}
-
-const SKETCH: Extent = Extent { depth: 8, items: 4, keys: 100, letters: 200 };
-const WHOLE: Extent =
-    Extent { depth: NESTING_LIMIT, items: usize::MAX, keys: usize::MAX, letters: usize::MAX };
+// How much of a value is kept. The rest is checked, but not built.
+const DEPTH: usize = 8;
+const ITEMS: usize = 4;
+const KEYS: usize = 100;
+const LETTERS: usize = 200;
 
 #[derive(Debug, Default)]
 pub struct Sketch {
@@ -31,7 +25,7 @@ impl Sketch {
         let body = content(text);
         let first_line = super::line_at(text, text.len() - body.len());
         let mut source = Jiter::new(body.as_bytes()).with_allow_inf_nan();
-        let value = source.peek().and_then(|next| build(&mut source, next, &SKETCH, 0));
+        let value = source.peek().and_then(|next| build(&mut source, next, 0));
         let value = value.map_err(|_| fault(body, first_line))?;
         let (first, rest) = body.split_at(source.current_index());
         let ends_its_line = rest.lines().next().is_none_or(|end| end.trim().is_empty());
@@ -44,13 +38,6 @@ impl Sketch {
     }
 }
 
-/// One JSON value, in which NaN and the infinities are null and huge integers are strings.
-pub fn tree(text: &str) -> Result<Value, Problem> {
-    let mut source = Jiter::new(text.as_bytes()).with_allow_inf_nan();
-    let value = source.peek().and_then(|next| build(&mut source, next, &WHOLE, 0));
-    value.and_then(|value| source.finish().map(|()| value)).map_err(|_| fault(text, 1))
-}
-
 fn fault(text: &str, first_line: usize) -> Problem {
     match read::<Value>(text) {
         Err(error) => explain::<Value>(text, &error, first_line),
@@ -58,26 +45,21 @@ fn fault(text: &str, first_line: usize) -> Problem {
     }
 }
 
-fn build(
-    source: &mut Jiter,
-    next: Peek,
-    extent: &Extent,
-    depth: usize,
-) -> Result<Value, JiterError> {
-    let room = |most: usize| if depth < extent.depth { most } else { 0 };
+fn build(source: &mut Jiter, next: Peek, depth: usize) -> Result<Value, JiterError> {
+    let room = |most: usize| if depth < DEPTH { most } else { 0 };
     Ok(match next {
         Peek::Null => source.known_null().map(|()| Value::Null)?,
         Peek::True | Peek::False => source.known_bool(next)?.into(),
         Peek::String => {
             let text = source.known_str()?;
-            text[..text.floor_char_boundary(extent.letters)].into()
+            text[..text.floor_char_boundary(LETTERS)].into()
         }
         Peek::Array => {
             let mut items = Vec::new();
             let mut item = source.known_array()?;
             while let Some(next) = item {
-                if items.len() < room(extent.items) {
-                    items.push(build(source, next, extent, depth + 1)?);
+                if items.len() < room(ITEMS) {
+                    items.push(build(source, next, depth + 1)?);
                 } else {
                     source.known_skip(next)?;
                 }
@@ -90,8 +72,8 @@ fn build(
             let mut key = source.known_object()?.map(str::to_owned);
             while let Some(name) = key {
                 let next = source.peek()?;
-                if members.len() < room(extent.keys) {
-                    members.insert(name, build(source, next, extent, depth + 1)?);
+                if members.len() < room(KEYS) {
+                    members.insert(name, build(source, next, depth + 1)?);
                 } else {
                     source.known_skip(next)?;
                 }

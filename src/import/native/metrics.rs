@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::shape::Unknown;
 use crate::import::MetricList;
-use crate::import::json::{Name, Whole, Words};
+use crate::import::json::{Name, Number, Whole, Words};
 use crate::model::{Claim, Direction, Evidence, MetricKind, Score, Value};
 
 /// Scores by name. Each is a number, a boolean, null for "nothing to judge", or an object.
@@ -30,7 +30,7 @@ enum SavedMetric {
 #[derive(Debug, Deserialize, JsonSchema)]
 struct Judged {
     /// The score. Null means that there was nothing to judge.
-    score: Option<f64>,
+    score: Option<Number>,
     /// Whether it passed. Without a `score`, this counts as 1 or 0.
     pass: Option<bool>,
     /// The verdict as a word, such as "partial".
@@ -80,7 +80,7 @@ struct RebuiltQuestion {
     /// The question that the answer seems to answer.
     question: Words,
     /// How like the real question it is.
-    similarity: Option<f64>,
+    similarity: Option<Number>,
     #[serde(flatten)]
     #[schemars(skip)]
     unknown: Unknown,
@@ -145,7 +145,7 @@ fn kind(name: &str) -> MetricKind {
 impl Judged {
     fn value(&self) -> Value {
         let failed = self.error.as_ref().is_some_and(|error| !error.0.trim().is_empty());
-        match self.score.map(Value::of) {
+        match self.score.map(|score| Value::of(score.0)) {
             Some(Value::Scored(0.0)) if failed => Value::FailedAsZero,
             Some(scored @ Value::Scored(_)) => scored,
             _ if failed => Value::Failed,
@@ -163,7 +163,7 @@ impl Judged {
             reason: saved.reason.and_then(Words::filled),
         };
         let question = |rebuilt: RebuiltQuestion| {
-            (rebuilt.question.0, rebuilt.similarity.filter(|number| number.is_finite()))
+            (rebuilt.question.0, rebuilt.similarity.and_then(Number::finite))
         };
         Evidence {
             label: self.verdict.and_then(Words::filled),
@@ -211,12 +211,10 @@ impl<'de> Deserialize<'de> for SavedMetric {
                 self.visit_f64(number as f64)
             }
 
-            /// This is how the parser hands over Python's bare `NaN`.
+            /// A number in quotes, which is also how the parser hands over Python's bare `NaN`.
             fn visit_str<E: Error>(self, text: &str) -> Result<SavedMetric, E> {
-                match text {
-                    "NaN" | "Infinity" | "-Infinity" => self.visit_unit(),
-                    _ => Err(E::invalid_type(Unexpected::Str(text), &self)),
-                }
+                let number = text.trim().parse();
+                self.visit_f64(number.map_err(|_| E::invalid_type(Unexpected::Str(text), &Self))?)
             }
 
             fn visit_map<A: MapAccess<'de>>(self, object: A) -> Result<SavedMetric, A::Error> {

@@ -74,7 +74,7 @@ fn run(saved: RunFile, file: &InputFile, config: &Config) -> Result<Run, Problem
         setup: saved.setup.and_then(Name::filled).map(|setup| setup.trim().to_owned()),
         config: settings,
         source_word: results.has_artists.then_some("artist"),
-        seconds: finite(saved.seconds),
+        seconds: saved.seconds,
         metrics: results.metrics.into_metrics(),
         attempts,
         ..Run::default()
@@ -194,13 +194,13 @@ impl Results {
     fn chunk(&mut self, saved: SavedChunk) -> Chunk {
         self.note_unknown("results[].retrieved[]", saved.unknown);
         self.has_artists |= saved.artist.is_some();
-        let distance = finite(saved.distance).map(Closeness::Distance);
+        let distance = saved.distance.map(Closeness::Distance);
         Chunk {
             source: saved.source.or(saved.artist).unwrap_or_default().0,
             id: saved.id.and_then(Name::filled),
             text: saved.text.and_then(Words::filled),
-            closeness: distance.or(finite(saved.score).map(Closeness::Score)),
-            rerank_score: finite(saved.rerank_score),
+            closeness: distance.or(saved.score.map(Closeness::Score)),
+            rerank_score: saved.rerank_score,
         }
     }
 
@@ -212,7 +212,7 @@ impl Results {
             source: source.or_else(|| id.clone()).unwrap_or_default(),
             id,
             search_rank: saved.search_rank.and_then(Whole::count).unwrap_or(place),
-            score: finite(saved.score),
+            score: saved.score,
             kept: saved.kept.unwrap_or(false),
         }
     }
@@ -230,8 +230,4 @@ fn cite_by_position(score: &mut Score, ranks: &[usize]) {
             Err(_) => cited.max(ranks.len() + 1),
         });
     }
-}
-
-fn finite(number: Option<f64>) -> Option<f64> {
-    number.filter(|number| number.is_finite())
 }

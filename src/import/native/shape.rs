@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::Metrics;
-use crate::import::json::{Name, Whole, Words};
+use crate::import::json::{self, Name, Whole, Words};
 
 /// The keys of an object that the format does not have.
 pub type Unknown = BTreeMap<String, IgnoredAny>;
@@ -30,6 +30,7 @@ pub struct RunFile {
     /// The system's settings, under any keys. `k` is the cut-off of metrics named like `recall@k`.
     pub config: Option<Map<String, Value>>,
     /// How long the whole run took.
+    #[serde(default, deserialize_with = "json::number")]
     pub seconds: Option<f64>,
     /// One entry for each attempt. Entries with the same id are attempts at one question.
     pub results: Vec<SavedResult>,
@@ -68,12 +69,16 @@ pub struct SavedResult {
     /// Why the system gave no result.
     pub error: Option<Words>,
     /// How long the answer took, in milliseconds.
+    #[serde(default, deserialize_with = "json::number")]
     pub answer_ms: Option<f64>,
     /// The tokens of the prompt.
+    #[serde(default, deserialize_with = "json::number")]
     pub input_tokens: Option<f64>,
     /// The tokens of the answer.
+    #[serde(default, deserialize_with = "json::number")]
     pub output_tokens: Option<f64>,
     /// What the answer cost, in any one currency.
+    #[serde(default, deserialize_with = "json::number")]
     pub cost: Option<f64>,
     /// Scores by name.
     pub metrics: Option<Metrics>,
@@ -112,10 +117,13 @@ pub struct SavedChunk {
     /// The chunk's text.
     pub text: Option<Words>,
     /// The search score, where higher is closer.
+    #[serde(default, deserialize_with = "json::number")]
     pub score: Option<f64>,
     /// The search distance, where lower is closer.
+    #[serde(default, deserialize_with = "json::number")]
     pub distance: Option<f64>,
     /// The re-ranker's score.
+    #[serde(default, deserialize_with = "json::number")]
     pub rerank_score: Option<f64>,
     #[serde(flatten)]
     #[schemars(skip)]
@@ -136,6 +144,7 @@ pub struct SavedCandidate {
     /// The chunk's own id.
     pub id: Option<Name>,
     /// The score that the pool was ordered by.
+    #[serde(default, deserialize_with = "json::number")]
     pub score: Option<f64>,
     /// Whether it became one of the retrieved chunks.
     pub kept: Option<bool>,

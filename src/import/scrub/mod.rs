@@ -27,9 +27,7 @@ const HIDDEN: &str = "[hidden]";
 
 pub fn apply(inputs: &mut Inputs, config: &Config) {
     let publish = &config.publish;
-    if publish.postponed {
-        return;
-    }
+
     let mut known = Known::default();
     if publish.hide_text {
         private::forget_text(inputs);

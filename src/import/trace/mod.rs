@@ -115,19 +115,19 @@ impl Reader<'_> {
             },
             chunk_vector,
             query_vector,
-            embed_ms: finite(saved.embed_ms),
+            embed_ms: saved.embed_ms,
             search: Search {
                 results: hits.into_iter().map(|hit| self.hit(hit)).collect(),
                 k: saved.k,
-                ms: finite(search.search_ms),
+                ms: search.search_ms,
             },
             system_prompt: words(prompt.system),
             user_prompt: words(prompt.user),
             usage: Usage {
-                ms: finite(call.ms),
-                input_tokens: finite(call.input_tokens),
-                output_tokens: finite(call.output_tokens),
-                reasoning_tokens: finite(call.reasoning_tokens),
+                ms: call.ms,
+                input_tokens: call.input_tokens,
+                output_tokens: call.output_tokens,
+                reasoning_tokens: call.reasoning_tokens,
             },
             answer: name(call.answer),
             metrics: metric_list.into_metrics(),
@@ -161,8 +161,8 @@ impl Reader<'_> {
         let (id, text) = (name(saved.id), words(saved.text).or(preview.map(Text::from)));
         let source = name(saved.source).or_else(|| id.clone());
         let source = source.unwrap_or_else(|| passage::source(text.as_deref().unwrap_or_default()));
-        let distance = finite(saved.distance).map(Closeness::Distance);
-        let closeness = distance.or(finite(saved.score).map(Closeness::Score));
+        let distance = saved.distance.map(Closeness::Distance);
+        let closeness = distance.or(saved.score.map(Closeness::Score));
         (Chunk { source, id, text, closeness, rerank_score: None }, name(saved.kind))
     }
 
@@ -196,10 +196,6 @@ fn name(saved: Option<Name>) -> Option<Text> {
 
 fn words(saved: Option<Words>) -> Option<Text> {
     saved.and_then(Words::filled)
-}
-
-fn finite(number: Option<f64>) -> Option<f64> {
-    number.filter(|number| number.is_finite())
 }
 
 fn fields(metadata: Option<Map<String, Value>>) -> Fields {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use crate::import::json::{Name, Words};
+use crate::import::json::{self, Name, Words};
 use crate::import::native::Metrics;
 
 /// The keys of an object that the format does not have.
@@ -34,6 +34,7 @@ pub struct TraceFile {
     /// The model that made the vectors.
     pub embedding_model: Option<Words>,
     /// How many search results went into the prompt. The default is all of them.
+    #[serde(default, deserialize_with = "json::count")]
     pub k: Option<usize>,
     /// The source as it was loaded.
     pub load: Option<SavedDocument>,
@@ -48,6 +49,7 @@ pub struct TraceFile {
     /// The question's vector.
     pub query_vector: Option<Vec<f64>>,
     /// How long embedding the question took, in milliseconds.
+    #[serde(default, deserialize_with = "json::number")]
     pub embed_ms: Option<f64>,
     /// What the search returned.
     pub search: Option<SavedSearch>,
@@ -72,8 +74,10 @@ pub struct SavedDocument {
     /// In `load`, how much was read, by what it counts: {"rows in the file": 51}.
     pub counts: Option<IndexMap<String, usize>>,
     #[schemars(skip)]
+    #[serde(default, deserialize_with = "json::count")]
     pub artist_row_count: Option<usize>,
     #[schemars(skip)]
+    #[serde(default, deserialize_with = "json::count")]
     pub release_row_count: Option<usize>,
     /// The document's text.
     #[serde(alias = "pageContent")]
@@ -90,8 +94,10 @@ pub struct SavedDocument {
 #[schemars(rename = "Split")]
 pub struct SavedSplit {
     /// The splitter's size setting.
+    #[serde(default, deserialize_with = "json::count")]
     pub chunk_size: Option<usize>,
     /// The splitter's overlap setting.
+    #[serde(default, deserialize_with = "json::count")]
     pub chunk_overlap: Option<usize>,
     /// Text put before the chunks that would not otherwise name their source.
     pub header: Option<Words>,
@@ -124,6 +130,7 @@ pub struct SavedStore {
     /// The name of the collection or index.
     pub collection: Option<Name>,
     /// How many records it holds.
+    #[serde(default, deserialize_with = "json::count")]
     pub count: Option<usize>,
     /// The record's id.
     pub id: Option<Name>,
@@ -141,6 +148,7 @@ pub struct SavedSearch {
     /// Best first. Those after the first `k` are shown as near misses.
     pub results: Option<Vec<SavedHit>>,
     /// How long the search took, in milliseconds.
+    #[serde(default, deserialize_with = "json::number")]
     pub search_ms: Option<f64>,
     #[serde(flatten)]
     #[schemars(skip)]
@@ -152,6 +160,7 @@ pub struct SavedSearch {
 #[schemars(rename = "SearchResult")]
 pub struct SavedHit {
     /// Its place in the list, from 1. The default is its position.
+    #[serde(default, deserialize_with = "json::count")]
     pub rank: Option<usize>,
     /// The chunk's id.
     pub id: Option<Name>,
@@ -161,8 +170,10 @@ pub struct SavedHit {
     /// The kind of chunk, such as "profile".
     pub kind: Option<Name>,
     /// The search distance, where lower is closer.
+    #[serde(default, deserialize_with = "json::number")]
     pub distance: Option<f64>,
     /// The search score, where higher is closer.
+    #[serde(default, deserialize_with = "json::number")]
     pub score: Option<f64>,
     /// The chunk's text.
     pub text: Option<Words>,
@@ -192,12 +203,16 @@ pub struct SavedPrompt {
 #[schemars(rename = "Call")]
 pub struct SavedCall {
     /// How long it took, in milliseconds.
+    #[serde(default, deserialize_with = "json::number")]
     pub ms: Option<f64>,
     /// The tokens of the prompt.
+    #[serde(default, deserialize_with = "json::number")]
     pub input_tokens: Option<f64>,
     /// The tokens of the answer.
+    #[serde(default, deserialize_with = "json::number")]
     pub output_tokens: Option<f64>,
     /// The tokens spent on hidden reasoning.
+    #[serde(default, deserialize_with = "json::number")]
     pub reasoning_tokens: Option<f64>,
     /// The answer, as plain text or Markdown.
     pub answer: Option<Name>,

@@ -3,9 +3,9 @@
 use askama::Template;
 
 use super::links::{Link, Linker, Links};
-use crate::analysis::findings::misses::slots;
 use crate::analysis::findings::sweep::{self, Change, Rule, Sweep, Unreproduced, Variant};
 use crate::analysis::findings::{called, named};
+use crate::analysis::sources::slots;
 use crate::chart::Tone;
 use crate::chart::plot::{Axis, Dot, Mark, NARROW, Plot};
 use crate::model::Text;

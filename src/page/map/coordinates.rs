@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::analysis::map::Map;
+use crate::text::spreadsheet::inert;
 
 /// Collections often number their documents and their questions alike. Then questions get `query:`.
 pub fn csv(map: &Map) -> String {
@@ -10,17 +11,8 @@ pub fn csv(map: &Map) -> String {
     let chunk_ids: HashSet<_> = chunks.iter().map(|chunk| &chunk.id).collect();
     let ids_clash = queries.iter().any(|query| chunk_ids.contains(&query.id));
     let rows = map.points.iter().zip(&map.layout.positions).map(|(point, [x, y])| {
-        // An apostrophe keeps a spreadsheet from running an id as a formula.
-        let is_formula = point.id.trim_start().starts_with(['=', '+', '-', '@'])
-            && point.id.parse::<f64>().is_err();
-        let prefix = if ids_clash && point.is_query() {
-            "query:"
-        } else if is_formula {
-            "'"
-        } else {
-            ""
-        };
-        [format!("{prefix}{}", point.id), x.to_string(), y.to_string()]
+        let prefix = if ids_clash && point.is_query() { "query:" } else { "" };
+        [inert(&format!("{prefix}{}", point.id)), x.to_string(), y.to_string()]
     });
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in std::iter::once(["id", "x", "y"].map(String::from)).chain(rows) {

@@ -182,7 +182,7 @@ impl<'a> Grid<'a> {
                 Some(format!(
                     "{}: {}",
                     within.run_label(run),
-                    shortened(&why_missing(suite, run, attempt, source)?, 120)
+                    shortened(&why_missing(suite, attempt, source)?, 120)
                 ))
             };
             if let Some(cause) = missed.take(3).find_map(cause) {

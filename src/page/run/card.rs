@@ -83,7 +83,7 @@ impl<'a> Card<'a> {
                 ),
             );
         }
-        let chunks = Chunks::new(within, run, attempt, &anchor);
+        let chunks = Chunks::new(within, attempt, &anchor);
         let claims = evidence::claims(attempt, &chunks);
         Self {
             flags: flags(super::kinds(&item.faults)),
@@ -95,7 +95,9 @@ impl<'a> Card<'a> {
                 if answer.text.trim().is_empty() { Html::default() } else { answer.markdown() }
             }),
             raw: answer.filter(|answer| {
-                !markdown::is_plain(answer.text) && !answer.text.trim().is_empty()
+                let is_shown =
+                    !within.context.config.publish.hide_text && !answer.text.trim().is_empty();
+                is_shown && !markdown::is_plain(answer.text)
             }),
             reference: other(&attempt.question.reference),
             note: other(&attempt.question.note),

@@ -78,7 +78,11 @@ pub fn weight(attempt: &Attempt) -> usize {
             if text.len() < room { excerpt::weight(text).min(room) } else { room }
         })
     };
-    let chunk = |chunk: &Chunk| 300 + text(chunk) + excerpt::weight(&chunk.source).min(500);
+    let chunk = |chunk: &Chunk| {
+        300 + chunk.id.as_deref().map_or(0, |id| excerpt::weight(id).min(400))
+            + text(chunk)
+            + excerpt::weight(&chunk.source).min(500)
+    };
     let marks = attempt.claims().count().min(attempt.chunks.len()).min(MOST_CHUNKS)
         * (13 * overlap::MOST_MARKS + 200);
     let missing = attempt.question.judgments.len().min(MOST_MISSING) * 400;
@@ -86,7 +90,7 @@ pub fn weight(attempt: &Attempt) -> usize {
 }
 
 impl<'a> Chunks<'a> {
-    pub fn new(within: Within, run: usize, attempt: &'a Attempt, anchor: &str) -> Self {
+    pub fn new(within: Within, attempt: &'a Attempt, anchor: &str) -> Self {
         let mut cited: Vec<usize> = attempt.claims().filter_map(|claim| claim.chunk).collect();
         cited.sort_unstable();
         let is_cited = |rank: usize| cited.binary_search(&rank).is_ok();
@@ -124,11 +128,11 @@ impl<'a> Chunks<'a> {
             None => shortened(&found.source, 80).into_owned(),
         });
         let why = |source: &str| {
-            why_missing(within.suite, run, attempt, source)
+            why_missing(within.suite, attempt, source)
                 .map_or_else(String::new, |why| shortened(&why, 160).into_owned())
         };
         let mut causes: IndexMap<String, Vec<Cow<str>>> = IndexMap::new();
-        for (i, source) in attempt.missing().into_iter().enumerate() {
+        for (i, source) in within.suite.missed(attempt).into_iter().enumerate() {
             let cause = if i < MOST_MISSING { why(source) } else { String::new() };
             causes.entry(cause).or_default().push(shortened(source, 80));
         }
@@ -192,6 +196,11 @@ impl<'a> ChunkView<'a> {
             attempt.scores.iter().find_map(|score| score.evidence.as_ref()?.relevant.get(rank - 1));
         let expected = attempt.question.expects(&chunk.source);
         let facts = [
+            chunk
+                .id
+                .as_ref()
+                .filter(|id| **id != chunk.source)
+                .map(|id| shortened(id, 60).into_owned()),
             relevant.filter(|&&relevant| relevant != expected).map(|&relevant| {
                 if relevant { "judged relevant" } else { "judged not relevant" }.to_owned()
             }),

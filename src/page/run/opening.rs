@@ -138,11 +138,13 @@ fn finding(within: Within, run: usize) -> String {
             counted(judged, "claim")
         ),
     };
+    let cut = own.run.attempts.iter().find_map(|attempt| within.suite.cut_of(attempt));
+    let depth = cut.map(|cut| format!(" in the top {}", count(cut))).unwrap_or_default();
     let others = [
         (having(|faults| faults.failed), "failed".to_owned()),
         (
             having(|faults| faults.missing > 0),
-            format!("missed an expected {}", within.suite.source_word),
+            format!("missed an expected {}{depth}", within.suite.source_word),
         ),
         (misjudged(true), "got a refusal instead of an answer".to_owned()),
         (misjudged(false), "got an answer instead of a refusal".to_owned()),

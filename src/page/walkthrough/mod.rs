@@ -14,8 +14,8 @@ use askama::Template;
 use self::step::Step;
 use super::parts::Link;
 use super::{Address, Context, File, Heading, Tab};
-use crate::analysis::findings::misses::slots;
 use crate::analysis::findings::{called, named, why_missing};
+use crate::analysis::sources::slots;
 use crate::analysis::walkthrough::{self, Walkthrough};
 use crate::model::trace::Trace;
 use crate::model::{Attempt, Text};
@@ -189,8 +189,7 @@ impl Story<'_> {
         let is_same = self.walk.is_from_run()
             || attempt.sources().eq(self.walk.kept().map(|hit| &hit.chunk.source));
         let suite = &self.context.study.suites[place.suite];
-        let why =
-            |source: &Text| why_missing(suite, place.run, attempt, source).filter(|_| is_same);
+        let why = |source: &Text| why_missing(suite, attempt, source).filter(|_| is_same);
         missing.into_iter().map(|source| (source, why(source))).collect()
     }
 

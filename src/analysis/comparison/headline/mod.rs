@@ -2,6 +2,8 @@
 
 mod field;
 
+use std::collections::BTreeSet;
+
 use super::{Comparison, Verdict};
 use crate::analysis::Suite;
 use crate::config::Config;
@@ -249,6 +251,7 @@ impl<'a> Teller<'a> {
             own.coverage.lost() > 0 && own.verdict != Verdict::Incomparable && self.is_quality(own)
         };
         let mut lost: Vec<&Comparison> = comparisons.iter().copied().filter(counts).collect();
+        let metrics: BTreeSet<usize> = lost.iter().map(|own| own.metric).collect();
         lost.sort_by_key(|own| (own.candidate, std::cmp::Reverse(own.coverage.lost())));
         lost.dedup_by_key(|own| own.candidate);
         match lost[..] {
@@ -260,7 +263,8 @@ impl<'a> Teller<'a> {
                 own.coverage.loss()
             )),
             _ => Some(format!(
-                "{} have no score for some questions that the baseline scored, which may flatter them.",
+                "On {}, {} have no score for some questions that the baseline scored, which may flatter them.",
+                list(metrics.into_iter().map(|metric| self.metric(metric)), NAMED),
                 self.names(&lost)
             )),
         }
