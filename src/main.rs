@@ -12,6 +12,10 @@ mod site;
 mod stats;
 mod text;
 
+/// A render makes millions of small strings on all cores, at which the system's allocator is slow.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     command::main()
 }

@@ -15,6 +15,7 @@ mod names;
 pub mod native;
 pub mod note;
 pub mod passage;
+mod pool;
 mod reading;
 pub mod scrub;
 pub mod settings;
@@ -70,9 +71,7 @@ pub fn read(config: &Config) -> Result<Inputs, Problems> {
 pub fn read_unscrubbed(config: &Config) -> Result<Inputs, Problems> {
     let excluded = Excluded::new(&config.exclude)?;
     let (entries, mut problems) = find::files(config, &excluded);
-    let mut outcomes: Vec<Outcome> = (entries.par_iter().with_max_len(1))
-        .map(|entry| read_entry(entry, READERS, config))
-        .collect();
+    let mut outcomes = read_all(&entries, config);
 
     let mut shelf = companion::Shelf::new(&entries, &outcomes, excluded);
     harness::join_golden_files(&mut outcomes, &mut shelf);
@@ -118,6 +117,16 @@ pub fn read_unscrubbed(config: &Config) -> Result<Inputs, Problems> {
     inputs.companions.failures = problems;
     names::settle(&mut inputs.runs);
     Ok(inputs)
+}
+
+fn read_all(entries: &[Entry], config: &Config) -> Vec<Outcome> {
+    let pool = pool::Pool::default();
+    let read = |entry| {
+        let mut reading = read_entry(entry, READERS, config)?;
+        reading.runs.iter_mut().for_each(|run| pool.share(run));
+        Ok(reading)
+    };
+    entries.par_iter().with_max_len(1).map(read).collect()
 }
 
 fn read_entry(entry: &Entry, readers: &[Reader], config: &Config) -> Outcome {

@@ -5,14 +5,16 @@ pub const DASH: &str = "–";
 
 /// `value` to `decimals` places, with thousands separators and a true minus sign.
 pub fn fixed(value: f64, decimals: usize) -> String {
-    if !value.is_finite() {
+    // A mean such as 0.825 is stored just below itself; people expect it to round up.
+    let units = (value.abs() * (1.0 + 1e-14) * 10f64.powi(decimals as i32)).round();
+    if !units.is_finite() {
         return DASH.to_owned();
     }
-    // A mean such as 0.825 is stored just below itself; people expect it to round up.
-    let digits = format!("{:.decimals$}", value.abs() * (1.0 + 1e-14));
-    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    // Printing a whole number is many times faster than printing to a given precision.
+    let digits = format!("{units:0>width$}", width = decimals + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - decimals);
     let mut text = String::with_capacity(digits.len() + 4);
-    if value < 0.0 && digits.bytes().any(|digit| (b'1'..=b'9').contains(&digit)) {
+    if value < 0.0 && units > 0.0 {
         text.push('−');
     }
     for (i, digit) in whole.char_indices() {
@@ -21,7 +23,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
         }
         text.push(digit);
     }
-    text + fraction
+    text + if decimals > 0 { "." } else { "" } + fraction
 }
 
 /// A change, with its sign. One that is not zero gets the decimals that it needs to show that.

@@ -8,12 +8,15 @@ use super::Html;
 use super::html::escape;
 
 /// Words too common to show that two texts are about the same thing.
-const COMMON: [&str; 48] = [
-    "a", "also", "an", "and", "are", "as", "at", "be", "been", "but", "by", "can", "did", "do",
-    "does", "for", "from", "had", "has", "have", "he", "her", "his", "how", "in", "into", "is",
-    "it", "its", "of", "on", "or", "she", "that", "the", "their", "there", "they", "this", "to",
-    "was", "were", "what", "when", "which", "who", "will", "with",
-];
+#[rustfmt::skip]
+fn is_common(word: &str) -> bool {
+    matches!(word,
+        "a" | "also" | "an" | "and" | "are" | "as" | "at" | "be" | "been" | "but" | "by" | "can" |
+        "did" | "do" | "does" | "for" | "from" | "had" | "has" | "have" | "he" | "her" | "his" |
+        "how" | "in" | "into" | "is" | "it" | "its" | "of" | "on" | "or" | "she" | "that" | "the"
+        | "their" | "there" | "they" | "this" | "to" | "was" | "were" | "what" | "when" | "which"
+        | "who" | "will" | "with")
+}
 
 /// Past this many, marks stop helping the eye and only swell the page.
 pub const MOST_MARKS: usize = 40;
@@ -38,7 +41,7 @@ pub fn each_word(text: &str, mut visit: impl FnMut(std::ops::Range<usize>, &str)
         } else if !lower.is_empty() {
             let telling =
                 lower.len() > 1 || lower.starts_with(|letter: char| letter.is_ascii_digit());
-            if telling && (lower.len() > 5 || !COMMON.contains(&lower.as_str())) {
+            if telling && !is_common(&lower) {
                 visit(start..at, &lower);
             }
             lower.clear();
