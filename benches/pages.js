@@ -7,7 +7,9 @@ import { launch, onePageOfEachKind } from "../tests/browser/chromium.js";
 const site = process.argv[2];
 const browser = await launch();
 const times = {};
-for (const address of onePageOfEachKind(site)) {
+const size = (name) => (name.endsWith(".html") ? fs.statSync(path.join(site, name)).size : 0);
+const largest = fs.readdirSync(site, { recursive: true }).reduce((most, name) => (size(name) > size(most) ? name : most));
+for (const address of [...onePageOfEachKind(site), largest]) {
   const page = await browser.newPage({ viewport: { width: 1200, height: 800 } });
   await page.goto(pathToFileURL(path.join(site, address)).href);
   // Two frames after the load event, the page is laid out and painted and its scripts have run.

@@ -30,6 +30,8 @@ pub struct Row {
     pub mean: Option<f64>,
     pub repeats: Vec<f64>,
     pub label: String,
+    /// In small type after the label.
+    pub note: Option<String>,
     pub tone: Tone,
 }
 
@@ -73,10 +75,15 @@ pub fn dots(rows: &[Row], range: [f64; 2], band: Option<[f64; 2]>, description: 
                 scale.percent(repeat)
             );
         }
+        let note = row
+            .note
+            .as_deref()
+            .map(|note| format!(r#" <tspan class="note">{}</tspan>"#, escape(note)));
+        let note = note.unwrap_or_default();
         let last = scale.percent(row.repeats.iter().copied().fold(mean, f64::max));
         let _ = write!(
             svg,
-            r#"<circle cx="{}%" cy="{y}" r="4.5"/><text x="{last}%" dx="9" y="{y}">{label}</text></g>"#,
+            r#"<circle cx="{}%" cy="{y}" r="4.5"/><text x="{last}%" dx="9" y="{y}">{label}{note}</text></g>"#,
             scale.percent(mean)
         );
     }

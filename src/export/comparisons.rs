@@ -96,7 +96,7 @@ impl View<'_> {
             optional((change.paired > 0).then_some(tally)),
             optional(own.p_adjusted.filter(|_| change.moved() > 0).map(p_value)),
             Cell::new(own.verdict.label(), tone),
-            Cell::new(if needs_reason { &*own.reason } else { "" }, Tone::Quiet),
+            Cell::new(if needs_reason { own.brief_reason() } else { String::new() }, Tone::Quiet),
         ]
     }
 

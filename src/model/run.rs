@@ -17,6 +17,8 @@ pub struct Run {
     pub setup: Option<String>,
     /// Which of a file's several runs this is. Runs with totals only are compared label against label.
     pub label: Option<String>,
+    /// The file says that this is the one, of its several, that is in use.
+    pub is_default: bool,
     /// The named question set. Runs on different ones never share a suite.
     pub dataset: Option<String>,
     /// Settings as text, nested keys joined by dots, in the order saved.

@@ -175,3 +175,11 @@ fn a_wikantik_text_report_points_to_json() {
     let project = Project::new().file("report.txt", "Retrieval evaluation — GET /api/search\n");
     project.run(&["compare", "report.txt"]).exits(2).says("search-eval --json");
 }
+
+#[test]
+fn a_sweeps_default_configuration_is_the_baseline() {
+    let mut saved = sweep("scifact", 1, 0.5);
+    saved["default_config"] = json!("vector · best");
+    let summary = Project::new().json("runs/sweep.json", saved).summary(&[]);
+    assert_eq!(summary["comparisons"][0]["baseline"], "vector · best");
+}

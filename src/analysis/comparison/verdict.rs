@@ -17,7 +17,7 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
     let change = &own.change;
     let gain = own.gain(suite).unwrap_or(0.0);
     let leans = if gain > 0.0 { "better" } else { "worse" };
-    let tally = format!("{} improved, {} got worse", count(change.wins), count(change.losses));
+    let tally = tally(own);
     let floor = noise_floor(own, suite, config);
     own.questions_needed = None;
 
@@ -63,6 +63,17 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
             ),
         ),
     };
+}
+
+fn tally(own: &Comparison) -> String {
+    format!("{} improved, {} got worse", count(own.change.wins), count(own.change.losses))
+}
+
+impl Comparison {
+    /// The reason, for a table that has the wins and losses in a column of their own.
+    pub fn brief_reason(&self) -> String {
+        self.reason.replace(&format!(" ({})", tally(self)), "")
+    }
 }
 
 fn unclear(reason: String) -> (Verdict, String) {

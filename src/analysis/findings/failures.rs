@@ -73,8 +73,9 @@ fn happened(cause: Cause, cases: usize, proven: bool) -> String {
 
 /// "Shakira (J Balvin took 4 of 6 slots); …", with neighbours that share a reason together.
 fn each_by_name(missed: &[&Missed], source_word: &str) -> String {
-    let groups =
-        missed.chunk_by(|a, b| a.question == b.question && a.miss == b.miss).map(|group| {
+    let groups = missed
+        .chunk_by(|a, b| a.miss == b.miss && (a.question == b.question || a.miss.is_general()))
+        .map(|group| {
             let names = list(group.iter().map(|own| called(own.source, source_word)), MOST_NAMED);
             match group[0].miss.phrase(source_word) {
                 Some(why) => format!("{names} ({why})"),

@@ -30,6 +30,11 @@ pub enum Miss<'a> {
 }
 
 impl Miss<'_> {
+    /// Whether it says nothing that is particular to one question.
+    pub fn is_general(&self) -> bool {
+        matches!(self, Self::NotInPool { .. } | Self::Unexplained)
+    }
+
     pub fn phrase(&self, source_word: &str) -> Option<String> {
         Some(match self {
             Self::Crowded { crowd, .. } => crowd.phrase(source_word),

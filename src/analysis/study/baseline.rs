@@ -9,9 +9,21 @@ const TELLING: [&str; 5] = ["baseline", "before", "old", "main", "control"];
 
 /// The baseline, and why, to follow "because".
 pub(super) fn choose(suite: &Suite, config: &Config) -> (usize, String) {
-    if let Some(setup) = config.baseline.as_deref().and_then(|name| suite.setup_named(name)) {
-        return (setup, "it was named as the baseline".to_owned());
+    let named = config.baseline.as_deref().and_then(|name| suite.setup_named(name));
+    let (setup, reason) = match named {
+        Some(setup) => (setup, "it was named as the baseline".to_owned()),
+        None => guess(suite),
+    };
+    let chosen = suite.first_run(setup);
+    let default =
+        suite.runs.iter().find(|own| own.run.is_default && own.run.origin == chosen.origin);
+    match default.filter(|_| config.baseline.as_ref() != Some(&chosen.name)) {
+        Some(own) => (own.setup, format!("it is the default in {}", chosen.origin.shown)),
+        None => (setup, reason),
     }
+}
+
+fn guess(suite: &Suite) -> (usize, String) {
     if suite.setups.len() == 1 {
         return (0, "it is the only setup".to_owned());
     }

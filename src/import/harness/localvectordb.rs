@@ -94,9 +94,7 @@ fn sweep(saved: Sweep) -> Vec<Run> {
     }
     let run = |(label, means): (String, Means)| {
         let mut run = labelled(&shared, label.clone(), "configuration", &label);
-        if saved.default_config == Some(label) {
-            run.remarks.push("This is the file's default configuration.".to_owned());
-        }
+        run.is_default = saved.default_config == Some(label);
         with_totals(run, means, queries, queries)
     };
     saved.results.into_iter().map(run).collect()

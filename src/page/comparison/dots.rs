@@ -3,7 +3,7 @@
 use askama::Template;
 
 use crate::analysis::movement::misleading_means;
-use crate::analysis::{Comparison, Verdict};
+use crate::analysis::{Comparison, Mean, Verdict};
 use crate::chart::strip::{self, Row};
 use crate::chart::{Tone, padded};
 use crate::model::Direction;
@@ -123,6 +123,9 @@ fn cautions(within: Within, setups: &[usize], metrics: &[usize]) -> Vec<String> 
 fn panel(within: Within, setups: &[usize], metric: usize, here: &Address) -> Panel {
     let suite = within.suite;
     let own = &suite.metrics[metric];
+    let coverage = |setup: usize| suite.setups[setup].scores[metric].mean;
+    let is_uneven =
+        setups.iter().any(|&setup| coverage(setup).scored != coverage(setups[0]).scored);
     let row = |&setup: &usize| {
         let runs = &suite.setups[setup].runs;
         let mean = suite.setups[setup].scores[metric].mean.value;
@@ -139,7 +142,10 @@ fn panel(within: Within, setups: &[usize], metric: usize, here: &Address) -> Pan
             .filter_map(|&run| suite.runs[run].scores[metric].mean.value);
         let label =
             mean.map_or_else(|| "not scored".to_owned(), |mean| own.format.value(mean) + word);
-        Row { mean, repeats: repeats.take(MOST_REPEATS).collect(), label, tone }
+        let Mean { scored, total, .. } = coverage(setup);
+        let note =
+            (is_uneven && word.is_empty() && scored > 0).then(|| format!("{scored}/{total}"));
+        Row { mean, note, repeats: repeats.take(MOST_REPEATS).collect(), label, tone }
     };
     let rows: Vec<Row> = setups.iter().map(row).collect();
     let band = suite.setups[suite.baseline].bands[metric];

@@ -147,7 +147,7 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
                 String::new()
             },
             verdict,
-            reason: shortened(&own.reason, 400).into_owned(),
+            reason: shortened(&own.brief_reason(), 400).into_owned(),
             caveats: own
                 .caveats
                 .iter()

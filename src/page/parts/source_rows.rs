@@ -15,7 +15,7 @@ use crate::analysis::findings::why_missing;
 use crate::analysis::movement::typical;
 use crate::model::{Attempt, Text};
 use crate::page::{Address, Within};
-use crate::text::words::{capitalised, counted, list, shortened};
+use crate::text::words::{capitalised, counted, in_sentence, list, shortened};
 
 const MOST_CAUSES: usize = 3;
 
@@ -67,6 +67,9 @@ impl HtmlSafe for Slot {}
 pub struct Grid<'a> {
     word: &'a str,
     by_rank: bool,
+    expects: bool,
+    /// The metric whose score is each answer's result.
+    result: Option<String>,
     /// For each run.
     long_context: Vec<bool>,
 }
@@ -89,6 +92,12 @@ impl<'a> Grid<'a> {
             Self {
                 word: &suite.source_word,
                 by_rank: !attempts().any(repeats_a_source),
+                expects: attempts()
+                    .any(|own| own.found.is_some() || own.question.expected().next().is_some()),
+                result: suite
+                    .quality_metrics()
+                    .next()
+                    .map(|(metric, _)| in_sentence(&within.metric_label(metric))),
                 long_context: suite.runs.iter().map(|run| run.run.is_long_context()).collect(),
             }
         })
