@@ -3,6 +3,8 @@
 use std::io::Write;
 use std::process::ExitCode;
 
+use indexmap::IndexMap;
+
 use super::compare::window_width;
 use super::{Console, input};
 use crate::analysis::gate::{self, Ruling};
@@ -60,15 +62,24 @@ fn gain(rule: &str) -> Result<(String, f64), String> {
     if has_limit { limit(rule) } else { Ok((rule.to_owned(), 0.0)) }
 }
 
+/// A rule that is given twice must hold both times.
+fn strictest(rules: Vec<(String, f64)>, stricter: fn(f64, f64) -> f64) -> IndexMap<String, f64> {
+    let mut limits = IndexMap::new();
+    for (key, limit) in rules {
+        limits.entry(key).and_modify(|known| *known = stricter(*known, limit)).or_insert(limit);
+    }
+    limits
+}
+
 pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
     let mut config = args.input.config_with_rules()?;
     let rules = &mut config.check;
     rules.candidate = args.candidate.or(rules.candidate.take());
     rules.max_missing = args.max_missing.or(rules.max_missing);
-    rules.min.extend(args.min);
-    rules.max.extend(args.max);
-    rules.max_drop.extend(args.max_drop);
-    rules.require_gain.extend(args.require_gain);
+    rules.min.extend(strictest(args.min, f64::max));
+    rules.max.extend(strictest(args.max, f64::min));
+    rules.max_drop.extend(strictest(args.max_drop, f64::min));
+    rules.require_gain.extend(strictest(args.require_gain, f64::max));
 
     let ruling = gate::judge(&input::study(&config, console)?, &config)?;
     console.result(&terminal::text(&ruling::document(&ruling), window_width()))?;

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use indexmap::IndexMap;
 
+use super::scrub;
 use crate::model::{Direction, Metric, MetricKey, MetricKind, Score, Value};
 
 /// Spells each saved name once, and keeps the metrics in the order first met.
@@ -21,16 +22,21 @@ impl MetricList {
 
     /// The key of a metric of this kind, which is listed if it is new.
     pub fn key(&mut self, saved: &str, kind: MetricKind) -> MetricKey {
-        if let Some(key) = self.keys.get(saved) {
-            return key.clone();
+        if let Some(key) = self.known(saved) {
+            return key;
         }
-        let key = MetricKey::with_depth(saved, self.depth);
+        let key = MetricKey::with_depth(&scrub::name(saved), self.depth);
         self.metrics.entry(key.clone()).or_insert_with(|| match kind {
             MetricKind::Quality => Metric::quality(key.clone()),
             _ => Metric::resource(key.clone(), kind),
         });
         self.keys.insert(saved.to_owned(), key.clone());
         key
+    }
+
+    /// The key of a name that was met before.
+    pub fn known(&self, saved: &str) -> Option<MetricKey> {
+        self.keys.get(saved).cloned()
     }
 
     pub fn quality(&mut self, saved: &str, value: Value) -> Score {
@@ -45,7 +51,7 @@ impl MetricList {
     /// Takes the file's word for which way is good.
     pub fn set_direction(&mut self, key: &MetricKey, direction: Direction) {
         if let Some(metric) = self.metrics.get_mut(key) {
-            metric.direction = direction;
+            (metric.direction, metric.is_stated) = (direction, true);
         }
     }
 

@@ -12,10 +12,18 @@ pub fn flatten(settings: &Value) -> IndexMap<String, String> {
 
 /// Adds one setting, or all that are nested in it, under `key`.
 pub fn add(flat: &mut IndexMap<String, String>, key: &str, value: &Value) {
-    let within =
-        |inner: &str| if key.is_empty() { inner.to_owned() } else { format!("{key}.{inner}") };
+    let within = |inner: &str| {
+        let inner = super::scrub::name(inner);
+        if key.is_empty() { inner.into_owned() } else { format!("{key}.{inner}") }
+    };
     let is_nested = |item: &Value| item.is_object() || item.is_array();
     match value {
+        // As headers and environment variables are often listed. The name tells whether it is secret.
+        Value::Object(members)
+            if members.len() == 2 && value["name"].is_string() && members.contains_key("value") =>
+        {
+            add(flat, &within(value["name"].as_str().unwrap_or_default()), &value["value"]);
+        }
         Value::Object(members) => {
             members.iter().for_each(|(name, member)| add(flat, &within(name), member));
         }
@@ -30,6 +38,11 @@ pub fn add(flat: &mut IndexMap<String, String>, key: &str, value: &Value) {
         }
         plain => flat.extend(text(plain).map(|text| (key.to_owned(), text))),
     }
+}
+
+/// How many chunks a run kept, which is what a literal `k` in a metric's name stands for.
+pub fn depth(flat: &IndexMap<String, String>) -> Option<usize> {
+    ["k", "top_k", "topK"].iter().find_map(|key| flat.get(*key)?.parse().ok())
 }
 
 /// A string, boolean or number as text. `1.0` and `1` give the same.

@@ -108,7 +108,7 @@ impl Direction {
 #[serde(rename_all = "lowercase")]
 pub enum MetricKind {
     Quality,
-    /// In milliseconds.
+    /// In milliseconds where its key ends in `ms`, and otherwise in the unit that it was saved in.
     Latency,
     Tokens,
     Cost,
@@ -120,40 +120,43 @@ pub struct Metric {
     /// For people: "Context recall", "nDCG@10".
     pub label: String,
     pub direction: Direction,
+    /// The file said which way is good.
+    pub is_stated: bool,
     pub kind: MetricKind,
     /// We worked it out from rankings and judgments; the file did not save it.
     pub computed: bool,
 }
 
-/// Word stems that name something unwanted.
-const FAULTS: [&str; 15] = [
-    "hallucinat",
-    "toxic",
-    "harm",
-    "error",
-    "bias",
-    "malicious",
-    "noise",
-    "false",
-    "fail",
-    "loss",
-    "perplexity",
-    "leak",
-    "violation",
-    "contradict",
-    "unsupported",
-];
-/// Words that turn a fault into its absence, as in `harmless` or `no_hallucination`.
-const ABSENCES: [&str; 7] = ["no", "non", "not", "free", "harmless", "harmlessness", "harmonic"];
+/// Stems, and whole words, that name something unwanted.
+const FAULT_STEMS: &str = "hallucinat toxic harm error bias malicious noise false fail perplexity \
+    leak violation contradict unsupported incorrect irrelevan";
+const FAULT_WORDS: &str = "loss wer cer mse rmse mae wrong miss missed misses missing unsafe";
+/// Words that turn a fault into its absence: just before it, as in `no_hallucination`, and after it.
+const NEGATIONS: &str = "no non not";
+const ABSENCES: &str = "free harmless harmlessness harmonic robustness resistance handling \
+    recovery pass passed safe safety";
+
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|own| own == word)
+}
+
+fn names_fault(key: &MetricKey) -> bool {
+    let words: Vec<&str> = key.as_str().split(['_', '@']).collect();
+    let is_fault = |word: &str| {
+        is_among(word, FAULT_WORDS) || FAULT_STEMS.split(' ').any(|stem| word.starts_with(stem))
+    };
+    (0..words.len()).any(|i| {
+        let is_negated = i > 0 && is_among(words[i - 1], NEGATIONS);
+        is_fault(words[i]) && !is_negated && !words[i..].iter().any(|own| is_among(own, ABSENCES))
+    })
+}
 
 impl Metric {
     /// A quality metric, with its direction told from its name.
     pub fn quality(key: MetricKey) -> Self {
-        let names_fault =
-            key.as_str().split('_').any(|word| FAULTS.iter().any(|stem| word.starts_with(stem)));
-        let lower = names_fault && !ABSENCES.iter().any(|word| key.has_word(word));
-        let direction = if lower { Direction::Lower } else { Direction::Higher };
-        Self { label: label(&key), key, direction, kind: MetricKind::Quality, computed: false }
+        let direction = if names_fault(&key) { Direction::Lower } else { Direction::Higher };
+        let kind = MetricKind::Quality;
+        Self { label: label(&key), key, direction, kind, is_stated: false, computed: false }
     }
 
     /// Latency, tokens or cost: lower is better, and never the default headline.
@@ -164,7 +167,11 @@ impl Metric {
             Some(name) => name.to_owned(),
             None => label,
         };
-        Self { key, label, direction: Direction::Lower, kind, computed: false }
+        Self { key, label, direction: Direction::Lower, kind, is_stated: false, computed: false }
+    }
+
+    pub fn is_in_milliseconds(&self) -> bool {
+        self.kind == MetricKind::Latency && self.key.has_word("ms")
     }
 
     pub fn is_quality(&self) -> bool {
@@ -226,10 +233,14 @@ mod tests {
     #[test]
     fn faults_are_lower_is_better_unless_negated() {
         let direction = |name| Metric::quality(MetricKey::new(name)).direction;
-        for name in ["Hallucination", "toxicity_score", "harmfulness", "error_rate"] {
+        let lower = "Hallucination toxicity_score harmfulness error_rate WER miss_rate@5 \
+            incorrect no_answer_error noise_sensitivity";
+        for name in lower.split(' ') {
             assert_eq!(direction(name), Direction::Lower, "{name}");
         }
-        for name in ["faithfulness", "harmlessness", "no_hallucination", "error_free"] {
+        let higher = "faithfulness harmlessness no_hallucination error_free noise_robustness \
+            toxicity_pass error_handling lossless mission";
+        for name in higher.split(' ') {
             assert_eq!(direction(name), Direction::Higher, "{name}");
         }
     }

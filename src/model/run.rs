@@ -43,6 +43,13 @@ impl Run {
         self.metrics.iter().find(|metric| metric.key == *key)
     }
 
+    /// A run in which everything failed never got to say what it measures.
+    pub fn measures(&self, key: &MetricKey) -> bool {
+        let has_failed = |attempt: &Attempt| attempt.error.is_some();
+        self.metric(key).is_some()
+            || (self.totals.is_none() && self.attempts.iter().all(has_failed))
+    }
+
     /// Whether every question was given the same list, as when the whole corpus goes in the prompt.
     pub fn is_long_context(&self) -> bool {
         let Some(first) = self.attempts.iter().find(|attempt| attempt.error.is_none()) else {

@@ -17,4 +17,5 @@ mod publishing;
 mod site;
 mod tools;
 mod trec;
+mod unearned;
 mod walkthrough;

@@ -61,10 +61,16 @@ impl Change {
         }
     }
 
-    pub(super) fn by_group(pairs: &[Pair], suite: &Suite, method: Method) -> Vec<Self> {
+    pub(super) fn by_group(
+        pairs: &[Pair],
+        suite: &Suite,
+        candidate: usize,
+        method: Method,
+    ) -> Vec<Self> {
         let mut groups = vec![Vec::new(); suite.groups.len()];
+        let group_of = suite.groups_in(candidate);
         for pair in pairs {
-            if let Some(group) = suite.questions[pair.question].group {
+            if let Some(&Some(group)) = group_of.get(pair.question) {
                 groups[group].push(*pair);
             }
         }

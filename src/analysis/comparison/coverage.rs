@@ -63,6 +63,22 @@ pub fn gaps(
     (0..before.len()).filter_map(gap)
 }
 
+/// Failed attempts that leave no gap, because another attempt or repeat answered the question.
+pub fn hidden_failures(suite: &Suite, baseline: usize, candidate: usize) -> Option<String> {
+    let tally = |setup: usize| {
+        let attempts = || suite.runs_of(setup).flat_map(|own| &own.run.attempts);
+        let asked = suite.setups[setup].asked.iter().filter(|&&own| own != Asked::No).count();
+        let all: usize = suite.runs_of(setup).map(|own| own.run.attempts.len()).sum();
+        (all > asked).then(|| (attempts().filter(|own| own.error.is_some()).count(), all))
+    };
+    let (failed, all) = tally(candidate)?;
+    let (failed_before, all_before) = tally(baseline).unwrap_or((0, 1));
+    (failed * all_before > failed_before * all).then(|| {
+        let (name, all) = (&suite.setups[candidate].name, counted(all, "attempt"));
+        format!("{name} failed in {} of {all}; its scores come from the others.", count(failed))
+    })
+}
+
 impl Coverage {
     pub fn new(suite: &Suite, baseline: usize, candidate: usize, metric: usize) -> Self {
         let scored = |setup: usize| {

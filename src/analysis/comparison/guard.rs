@@ -36,6 +36,10 @@ pub(super) fn obstacle(
     }
 
     let all = || runs.iter().flatten();
+    let stated = || all().filter_map(|run| run.metric(&metric.key)).filter(|own| own.is_stated);
+    if stated().zip(stated().skip(1)).any(|(a, b)| a.direction != b.direction) {
+        return Some("Their files disagree on whether higher or lower is better.".to_owned());
+    }
     let chosen = config.compare.must_match.as_ref();
     let required = all().flat_map(|run| &run.must_match).chain(chosen.into_iter().flatten());
     let is_judged =
@@ -50,12 +54,32 @@ pub(super) fn obstacle(
     {
         return Some(sentence);
     }
+    if let Some(sentence) = other_judge(&runs).filter(|_| is_judged) {
+        return Some(sentence);
+    }
     (pairs.is_empty() && !suite.questions.is_empty()).then(|| {
         let asked = suite.setups[own.baseline].asked.iter().zip(&suite.setups[own.candidate].asked);
         match asked.into_iter().any(|(before, after)| before.conflicts_with(*after)) {
             true => "No question was scored by both against the same expected sources.".to_owned(),
             false => "No question was scored by both.".to_owned(),
         }
+    })
+}
+
+/// Judges that were saved under different keys, such as `judge` and `judge.model`.
+fn other_judge(runs: &[Vec<&Run>; 2]) -> Option<String> {
+    let [before, after] = runs.each_ref().map(|runs| {
+        let settings = runs.iter().flat_map(|run| &run.config);
+        let judges = settings.filter(|(key, _)| settings::names_judge(key));
+        let models = judges.filter(|(_, value)| value.parse::<f64>().is_err());
+        models.map(|(_, value)| shortened(value, 40)).collect::<BTreeSet<_>>()
+    });
+    (!before.is_empty() && !after.is_empty() && before.is_disjoint(&after)).then(|| {
+        format!(
+            "They differ in the judge ({} against {}), which must match.",
+            list(after, 2),
+            list(before, 2)
+        )
     })
 }
 
@@ -83,16 +107,14 @@ fn mismatch(runs: &[Vec<&Run>; 2], key: &str) -> Option<String> {
     })
 }
 
-/// The tools that measured a metric. One that we computed for every run has none.
-fn tools<'a>(
-    runs: impl Iterator<Item = &'a Run> + Clone,
-    key: &MetricKey,
-) -> BTreeSet<&'static str> {
-    let measuring = runs.filter_map(|run| Some((run.format, run.metric(key)?.computed)));
-    if measuring.clone().all(|(format, computed)| computed || OPEN_FORMATS.contains(&format)) {
-        return BTreeSet::new();
-    }
-    measuring.map(|(format, _)| format).collect()
+/// The tools that measured a metric, where they may differ.
+fn tools<'a>(runs: impl Iterator<Item = &'a Run>, key: &MetricKey) -> BTreeSet<&'static str> {
+    let tool = |run: &Run| match run.metric(key)?.computed {
+        true => Some("report"),
+        false => Some(run.format),
+    };
+    let tools: BTreeSet<&str> = runs.filter_map(tool).collect();
+    if tools.iter().all(|tool| OPEN_FORMATS.contains(tool)) { BTreeSet::new() } else { tools }
 }
 
 pub fn across_tools(suite: &Suite, config: &Config) -> Option<Warning> {

@@ -170,7 +170,7 @@ impl Comparison {
                 Some(_) => Change::of_totals(before, after),
                 None => Change::of(&pairs, method, Effort::Full),
             };
-            comparison.groups = Change::by_group(&pairs, suite, method);
+            comparison.groups = Change::by_group(&pairs, suite, candidate, method);
             comparison.p_adjusted = comparison.change.p;
             verdict::decide(&mut comparison, 1, suite, config);
         }

@@ -1,11 +1,12 @@
 //! From a measured change to a verdict, with its reason and caveats.
 
-use super::{Comparison, Verdict, difference};
+use super::coverage::hidden_failures;
+use super::{Comparison, Verdict, difference, pairs};
 use crate::analysis::Suite;
 use crate::config::Config;
 use crate::config::compare::Method;
 use crate::stats::sign_flip::fewest_moved;
-use crate::stats::{ALPHA, bootstrap};
+use crate::stats::{self, ALPHA, bootstrap};
 use crate::text::number::{count, plain};
 use crate::text::words::counted;
 
@@ -103,13 +104,27 @@ fn noise_floor(own: &Comparison, suite: &Suite, config: &Config) -> f64 {
 
 /// Whether either setup's mean lies within the range of the other's repeats.
 fn within_band(own: &Comparison, suite: &Suite) -> bool {
-    let inside = |setup: usize, other: usize| {
-        let mean = suite.setups[setup].scores[own.metric].mean.value;
-        mean.zip(suite.setups[other].bands[own.metric]).is_some_and(|(mean, [low, high])| {
+    let band = |setup: usize| suite.setups[setup].bands[own.metric];
+    let holds = |band: Option<[f64; 2]>, mean: Option<f64>| {
+        band.zip(mean).is_some_and(|([low, high], mean)| {
             difference(low, mean) >= 0.0 && difference(mean, high) >= 0.0
         })
     };
-    inside(own.baseline, own.candidate) || inside(own.candidate, own.baseline)
+    // Where the sides were scored on different questions, the band over the shared ones counts too.
+    let paired_band = |setup: usize| {
+        band(setup)?;
+        let pairs = pairs(suite, own.baseline, own.candidate, own.metric);
+        stats::range(suite.runs_of(setup).filter_map(|run| {
+            let values = &run.scores.get(own.metric)?.values;
+            let paired = pairs.iter().filter_map(|pair| values[pair.question].scored());
+            stats::mean(&mut paired.collect::<Vec<_>>())
+        }))
+    };
+    let sides = [own.baseline, own.candidate];
+    [(0, 1), (1, 0)].into_iter().any(|(side, other)| {
+        holds(band(sides[other]), suite.setups[sides[side]].scores[own.metric].mean.value)
+            || holds(paired_band(sides[other]), own.change.means.map(|means| means[side]))
+    })
 }
 
 pub fn caveats(own: &Comparison, suite: &Suite, config: &Config) -> Vec<String> {
@@ -133,6 +148,9 @@ pub fn caveats(own: &Comparison, suite: &Suite, config: &Config) -> Vec<String> 
     }
     if coverage.lost() > 0 {
         caveats.push(format!("{name} has no score for {}, which may flatter it.", coverage.loss()));
+    }
+    if own.metric == 0 {
+        caveats.extend(hidden_failures(suite, own.baseline, own.candidate));
     }
     if coverage.declined > 0 {
         let questions = counted(coverage.declined, "question");

@@ -113,20 +113,38 @@ pub fn choose<'a>(
     let named_baseline = named(&config.baseline)?;
     let candidate = match named(&config.check.candidate)? {
         Some(candidate) => (candidate, None),
+        None if !study.companions.failures.is_empty() => {
+            return Err(Problem::new(
+                "a file that could not be read may hold the candidate",
+                "Mend it, or name the candidate with --candidate.",
+            ));
+        }
         None => default_candidate(&all, named_baseline.as_ref())?,
     };
+    let mut warnings = Vec::new();
+    if let Some(newest) = newest(&all).filter(|_| config.check.candidate.is_none())
+        && !newest.any_pair(&candidate.0, Place::shares_suite)
+    {
+        let name = newest.name;
+        warnings.push(format!("{name} is newer, but was not checked: it has other questions."));
+    }
     let baseline = match named_baseline {
         Some(baseline) if !baseline.overlaps(&candidate.0) => Some((baseline, None)),
         Some(_) if needs_baseline => return Err(nothing_to_compare(&candidate.0)),
         Some(_) => None,
         None => match default_baseline(&candidate.0, &candidate.0.rivals(&all, needs_baseline)) {
             Err(problem) if needs_baseline => return Err(problem),
-            found => found.ok(),
+            Err(_) if candidate.0.rivals(&all, false).is_empty() => None,
+            Err(problem) => {
+                warnings.push(format!("Coverage was not checked, since {}.", problem.cause));
+                None
+            }
+            Ok(found) => Some(found),
         },
     };
 
     let bouts = bouts(&candidate.0, baseline.as_ref().map(|(entrant, _)| entrant));
-    let warnings = baseline.iter().flat_map(|(baseline, _)| unmatched(&bouts, baseline)).collect();
+    warnings.extend(baseline.iter().flat_map(|(baseline, _)| unmatched(&bouts, baseline)));
     let side =
         |(entrant, reason): Pick| Side { name: config.label(entrant.name).to_owned(), reason };
     Ok(Choice { candidate: side(candidate), baseline: baseline.map(side), bouts, warnings })
@@ -141,6 +159,15 @@ fn default_candidate<'a>(
     let pool = match (baseline, telling) {
         _ if all.len() == 1 => all.to_vec(),
         (Some(baseline), _) => baseline.rivals(all, true),
+        (None, Some(telling))
+            if baseline::is_doubtful(telling.name)
+                && newest(all).is_some_and(|newest| newest.name == telling.name) =>
+        {
+            return Err(Problem::new(
+                format!("{} is the newest run, but is named like a baseline", telling.name),
+                "Say which side it is with --candidate or --baseline.",
+            ));
+        }
         (None, Some(telling)) => {
             all.iter().filter(|own| own.name != telling.name).cloned().collect()
         }

@@ -5,9 +5,9 @@ use indexmap::IndexMap;
 use super::Check;
 use super::rule::Target;
 use super::trial::{Scope, Trial};
-use crate::analysis::comparison::coverage::{Gap, gaps};
+use crate::analysis::comparison::coverage::{Gap, gaps, hidden_failures};
 use crate::analysis::study::pairing::Pairing;
-use crate::analysis::{Comparison, Verdict};
+use crate::analysis::{Comparison, Scores, Verdict};
 use crate::config::gate::Gate;
 use crate::model::Problem;
 use crate::stats::sign_flip;
@@ -79,12 +79,20 @@ pub fn comparable(trial: &Trial, targets: &[Target]) -> Vec<Check> {
     keys_by_reason.into_iter().map(check).collect()
 }
 
+/// A few corrected labels are left out with a warning. When most changed, little is left to judge.
+pub fn same_labels(trial: &Trial) -> Option<Check> {
+    let pairing = Pairing::new(trial.suite, trial.baseline?, trial.candidate);
+    let figures =
+        pairing.notice(trial.suite).filter(|_| pairing.relabelled.len() > pairing.paired)?;
+    Some(Check::new(trial.titled(COMPARABLE.to_owned()), false, figures))
+}
+
 /// Judged on the metric that lost most. One that no rule needs and the candidate never measured aside.
 pub fn coverage(trial: &Trial, targets: &[Target], limit: f64) -> Option<Check> {
     let counts = |own: &&Comparison| {
         let metric = &trial.suite.metrics[own.metric].metric;
         let is_measured =
-            trial.suite.runs_of(own.candidate).any(|own| own.run.metric(&metric.key).is_some());
+            trial.suite.runs_of(own.candidate).any(|own| own.run.measures(&metric.key));
         own.coverage.wanted > 0
             && (is_gated(own, trial, targets) || (metric.is_quality() && is_measured))
     };
@@ -128,19 +136,20 @@ pub fn doubts(trial: &Trial, targets: &[Target]) -> Vec<String> {
         doubts.push(format!("The candidate declined {questions} that the baseline scored; the gate leaves refusals out."));
     }
     let scores = trial.suite.metrics.iter().zip(&trial.suite.setups[trial.candidate].scores);
-    for (own, scores) in
-        scores.filter(|(_, scores)| trial.baseline.is_none() && scores.mean.failed > 0)
-    {
-        if targets.iter().any(|target| target.key == own.metric.key) {
-            let (failed, total) =
-                (count(scores.mean.failed), counted(scores.mean.total, "question"));
-            doubts.push(format!(
-                "On {}, {failed} of {total} failed, which may flatter the mean.",
-                own.metric.key
-            ));
+    for (own, Scores { mean, .. }) in scores.filter(|_| trial.baseline.is_none()) {
+        let (key, total) = (&own.metric.key, counted(mean.total, "question"));
+        if targets.iter().all(|target| target.key != *key) {
+            continue;
+        } else if mean.failed > 0 {
+            let failed = count(mean.failed);
+            doubts
+                .push(format!("On {key}, {failed} of {total} failed, which may flatter the mean."));
+        } else if mean.scored > 0 && 2 * mean.scored < mean.total {
+            doubts.push(format!("On {key}, only {} of {total} had a score.", count(mean.scored)));
         }
     }
     let Some(baseline) = trial.baseline else { return doubts };
+    doubts.extend(hidden_failures(trial.suite, baseline, trial.candidate));
     if trial.suite.is_totals_only() {
         doubts.extend(gated(trial, targets).flat_map(|own| own.caveats.iter().cloned()));
     } else {

@@ -71,7 +71,8 @@ pub fn judge(study: &Study, config: &Config) -> Result<Ruling, Problems> {
     let trials: Vec<Trial> = choice.bouts.iter().map(|bout| Trial::new(bout, config)).collect();
 
     let targets = rule::targets(&rules, &trials)?;
-    let mut checks: Vec<Check> = targets.iter().flat_map(|target| target.checks(&trials)).collect();
+    let mut checks: Vec<Check> =
+        targets.iter().flat_map(|target| target.checks(&trials, limit)).collect();
     let mut warnings = choice.warnings;
     let is_paired = trials.iter().any(|trial| trial.baseline.is_some());
     if choice.baseline.is_some() && !is_paired {
@@ -83,6 +84,7 @@ pub fn judge(study: &Study, config: &Config) -> Result<Ruling, Problems> {
             checks.extend(guards::nothing_worse(trial));
         }
         checks.extend(guards::comparable(trial, &targets));
+        checks.extend(guards::same_labels(trial));
         checks.extend(guards::coverage(trial, &targets, limit));
         warnings.extend(guards::doubts(trial, &targets));
     }

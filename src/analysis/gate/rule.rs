@@ -1,7 +1,7 @@
 //! The user's own rules, which compare plain figures.
 
 use super::Check;
-use super::trial::{Scope, Trial};
+use super::trial::{NO_SCORES, Scope, Trial};
 use crate::analysis::{Suite, SuiteMetric};
 use crate::config::gate::{Gate, readings};
 use crate::model::{MetricKey, Problem, Problems};
@@ -9,8 +9,6 @@ use crate::text::number::{Format, count};
 
 /// A mean of 0.9 may be stored as 0.8999999999999999, and must still reach 0.9.
 const ROUNDING: f64 = 1e-9;
-
-const NO_SCORES: &str = "The candidate has no scores.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -140,14 +138,12 @@ fn metric_in(suite: &Suite, key: &MetricKey) -> Option<usize> {
 
 impl Target<'_> {
     /// One for each label and group that the rule covers and that has figures. With none, it fails.
-    pub fn checks(&self, trials: &[Trial]) -> Vec<Check> {
+    pub fn checks(&self, trials: &[Trial], max_missing: f64) -> Vec<Check> {
         let in_trial = |trial: &Trial| {
-            let check = |scope: Scope| match self.rule.is_relative() {
-                _ if trial.lacks(scope) => {
-                    Some(self.check(trial, scope, false, NO_SCORES.to_owned()))
-                }
-                true => self.on_change(trial, scope),
-                false => self.on_mean(trial, scope),
+            let check = |scope: Scope| match trial.lack(scope, max_missing) {
+                Some(lack) => Some(self.check(trial, scope, false, lack)),
+                None if self.rule.is_relative() => self.on_change(trial, scope),
+                None => self.on_mean(trial, scope),
             };
             self.scopes(trial.suite).into_iter().filter_map(check).collect::<Vec<_>>()
         };

@@ -5,11 +5,13 @@ use super::choice::Bout;
 use crate::analysis::comparison::{self, Comparison};
 use crate::analysis::{Change, Mean, Suite};
 use crate::config::Config;
-use crate::text::number::Format;
+use crate::text::number::{Format, count};
 use crate::text::words::{counted, shortened};
 
 /// How many of the questions that cost most are named.
 const COSTLIEST: usize = 5;
+
+pub const NO_SCORES: &str = "The candidate has no scores.";
 
 pub struct Trial<'a> {
     pub suite: &'a Suite,
@@ -62,11 +64,15 @@ impl<'a> Trial<'a> {
         scope.group.map_or(scores.mean, |group| scores.groups[group])
     }
 
-    /// Whether the candidate has no score where it should: it failed, or the baseline has one.
-    pub fn lacks(&self, scope: Scope) -> bool {
+    /// Why no rule can pass here: the candidate has no score where it should, or failed on most questions.
+    pub fn lack(&self, scope: Scope, max_missing: f64) -> Option<String> {
         let own = self.mean(scope);
         let before = self.baseline.and_then(|baseline| self.mean_of(baseline, scope).value);
-        own.value.is_none() && (own.failed > 0 || before.is_some())
+        if own.value.is_none() && (own.failed > 0 || before.is_some()) {
+            return Some(NO_SCORES.to_owned());
+        }
+        (own.failed as f64 > max_missing.max(0.5) * own.total as f64)
+            .then(|| format!("{} of {} failed.", count(own.failed), counted(own.total, "question")))
     }
 
     pub fn comparison(&self, metric: usize) -> Option<&Comparison> {
@@ -122,9 +128,11 @@ impl<'a> Trial<'a> {
         found: impl Iterator<Item = (f64, usize, String)>,
         scope: Scope,
     ) -> Vec<Cost> {
-        let found = found.map(|(merit, own, figures)| (merit, &self.suite.questions[own], figures));
-        let mut found: Vec<_> =
-            found.filter(|own| scope.group.is_none() || own.1.group == scope.group).collect();
+        let group_of = self.suite.groups_in(self.candidate);
+        let found = found.filter(|own| scope.group.is_none() || group_of[own.1] == scope.group);
+        let mut found: Vec<_> = found
+            .map(|(merit, own, figures)| (merit, &self.suite.questions[own], figures))
+            .collect();
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.key.cmp(&b.1.key)));
         let costs = found.into_iter().take(COSTLIEST).map(|(_, own, figures)| {
             let title = shortened(&own.title, 120);

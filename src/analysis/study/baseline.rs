@@ -41,10 +41,26 @@ fn guess(suite: &Suite) -> (usize, String) {
     (setup, reason.to_owned())
 }
 
-/// The position of the first name that marks a baseline, and why, to follow "because".
+/// Among names, oldest first, the one that best marks a baseline, and why, to follow "because".
+///
+/// `baseline` beats `baseline-plus-rerank`, and of equals the newest counts. A word that marks all
+/// the names alike tells nothing.
 pub fn by_name<'a>(names: impl Iterator<Item = &'a str>) -> Option<(usize, String)> {
-    let ranked = names.enumerate().filter_map(|(index, name)| Some((telling_word(name)?, index)));
-    ranked.min().map(|(word, index)| (index, format!("its name has the word “{}”", TELLING[word])))
+    let ranks: Vec<_> = names.map(|name| Some((telling_word(name)?, !is_bare(name)))).collect();
+    let best = ranks.iter().flatten().min().copied()?;
+    let index = ranks.iter().rposition(|&rank| rank == Some(best))?;
+    let tells = ranks.len() == 1 || ranks.iter().any(|&rank| rank != Some(best));
+    tells.then(|| (index, format!("its name has the word “{}”", TELLING[best.0])))
+}
+
+/// Whether a name is one word, dates, versions and hashes aside.
+fn is_bare(name: &str) -> bool {
+    words(name).iter().filter(|word| word.chars().all(char::is_alphabetic)).count() <= 1
+}
+
+/// Whether a telling word may be there for another reason, as in `drop-old-chunks`.
+pub fn is_doubtful(name: &str) -> bool {
+    telling_word(name).is_some_and(|word| word > 0) && !is_bare(name)
 }
 
 /// Which of the words that mark a baseline a name has.

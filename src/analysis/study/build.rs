@@ -20,6 +20,7 @@ impl Study {
         let asked: Vec<MetricKey> = shown.chain(config.check.metrics()).collect();
         runs.par_iter_mut().for_each(|run| ranking::add(run, &asked));
         metrics::check_names(&runs, config)?;
+        warnings.extend(metrics::unused_settings(&runs, config));
         warnings.extend(setups::check_config(&runs, config)?);
         warnings.extend(comparison::guard::unknown_keys(&runs, config));
 
@@ -56,11 +57,19 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
     let source_word = config.source_word.as_deref().or(saved_word).unwrap_or("source").to_owned();
     let metrics = metrics::chosen(&runs, config);
     let questions::Aligned { questions, groups, attempts_of, notices } = questions::align(&runs);
-    let unscored =
-        |(run, attempts_of)| ScoredRun { run, setup: 0, attempts_of, scores: Vec::new() };
+    let unscored = |(run, attempts_of)| ScoredRun {
+        run,
+        setup: 0,
+        attempts_of,
+        groups: Vec::new(),
+        scores: Vec::new(),
+    };
     let runs = runs.into_iter().zip(attempts_of).map(unscored).collect();
     let mut suite = Suite { name, runs, questions, groups, source_word, ..Suite::default() };
 
+    for run in 0..suite.runs.len() {
+        suite.runs[run].groups = questions::groups_in(&suite, &suite.runs[run]);
+    }
     for (setup, setups::Members { name, family, runs }) in grouping.setups.into_iter().enumerate() {
         runs.iter().for_each(|&run| suite.runs[run].setup = setup);
         let asked = questions::asked(&suite, &runs);

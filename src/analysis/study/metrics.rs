@@ -4,9 +4,10 @@ use indexmap::IndexMap;
 
 use super::{Suite, SuiteMetric};
 use crate::config::Config;
-use crate::model::{Metric, MetricKey, MetricKind, Problem, Problems, Run};
+use crate::model::{Metric, MetricKey, MetricKind, Problem, Problems, Run, Warning};
 use crate::stats;
 use crate::text::number::Format;
+use crate::text::words::list;
 
 /// The words of the default headline's name, by preference.
 const HEADLINES: [&str; 4] = ["correctness", "correct", "ndcg", "recall"];
@@ -14,24 +15,41 @@ const HEADLINES: [&str; 4] = ["correctness", "correct", "ndcg", "recall"];
 /// From this many questions, a third decimal means something.
 const MANY_QUESTIONS: usize = 50;
 
+fn unknown<'a>(
+    names: impl IntoIterator<Item = &'a String>,
+    runs: &[Run],
+) -> impl Iterator<Item = &'a String> {
+    names.into_iter().filter(|name| {
+        let key = MetricKey::new(name);
+        !runs.is_empty() && runs.iter().all(|run| run.metric(&key).is_none())
+    })
+}
+
 /// Each metric that was asked for must be in some run.
 pub fn check_names(runs: &[Run], config: &Config) -> Result<(), Problems> {
     let known = || runs.iter().flat_map(|run| &run.metrics).map(|metric| metric.key.as_str());
-    let is_unknown = |name: &&String| {
-        let key = MetricKey::new(name);
-        !runs.is_empty() && runs.iter().all(|run| run.metric(&key).is_none())
-    };
-    let unknown = config.metrics.iter().filter(is_unknown);
+    let unknown = unknown(&config.metrics, runs);
     let problems: Vec<Problem> =
         unknown.map(|name| Problem::unknown("metric", name, known())).collect();
     if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+}
+
+/// A metric that has settings may just not be among the paths given, so this only warns.
+pub fn unused_settings(runs: &[Run], config: &Config) -> Option<Warning> {
+    let unused = list(unknown(config.metric.keys(), runs), 6);
+    (!unused.is_empty()).then(|| {
+        Warning::new(format!("report.toml has settings for a metric that no run has: {unused}."))
+    })
 }
 
 /// The headline first, then the other quality metrics, then latency, tokens and cost.
 pub fn chosen(runs: &[Run], config: &Config) -> Vec<Metric> {
     let mut all: IndexMap<&MetricKey, &Metric> = IndexMap::new();
     for metric in runs.iter().flat_map(|run| &run.metrics) {
-        all.entry(&metric.key).or_insert(metric);
+        let known = all.entry(&metric.key).or_insert(metric);
+        if metric.is_stated && !known.is_stated {
+            *known = metric;
+        }
     }
     let asked = config.metrics.iter().map(|name| MetricKey::new(name));
     let mut metrics: Vec<&Metric> = asked.filter_map(|key| all.shift_remove(&key)).collect();
@@ -95,7 +113,7 @@ pub fn shown(metric: Metric, index: usize, suite: &Suite) -> SuiteMetric {
     let largest = means().map(f64::abs).fold(0.0, f64::max);
     let is_fine = suite.is_totals_only() || suite.questions.len() >= MANY_QUESTIONS;
     let format = match metric.kind {
-        MetricKind::Latency => Format::Duration,
+        _ if metric.is_in_milliseconds() => Format::Duration,
         MetricKind::Tokens => Format::Decimals(0),
         MetricKind::Cost if largest > 0.0 => {
             Format::Decimals((2.0 - largest.log10().floor()).clamp(2.0, 8.0) as usize)

@@ -81,6 +81,11 @@ impl Suite {
         self.setups[setup].runs.iter().map(|&run| &self.runs[run])
     }
 
+    /// For each question, its group in a setup's newest run.
+    pub fn groups_in(&self, setup: usize) -> &[Option<usize>] {
+        self.runs_of(setup).last().map_or(&[], |run| &run.groups)
+    }
+
     /// The oldest of a setup's runs, which stands for them all.
     pub fn first_run(&self, setup: usize) -> &Run {
         &self.runs[self.setups[setup].runs[0]].run
@@ -125,6 +130,7 @@ pub struct SuiteQuestion {
     pub key: Text,
     /// What to show for it: its text, else its id, else its row.
     pub title: Text,
+    /// As the newest run that gives it one has it.
     pub group: Option<usize>,
     /// As the oldest run that has it saved it.
     pub question: Question,
@@ -145,6 +151,8 @@ pub struct ScoredRun {
     pub setup: usize,
     /// For each question, its attempts as indexes into `run.attempts`.
     pub attempts_of: Vec<Vec<usize>>,
+    /// For each question, the group that this run gave it, else the one that the suite gives it.
+    pub groups: Vec<Option<usize>>,
     /// For each metric.
     pub scores: Vec<Scores>,
 }

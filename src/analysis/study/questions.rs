@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Asked, Suite, SuiteQuestion};
+use super::{Asked, ScoredRun, Suite, SuiteQuestion};
 use crate::model::{Question, Run, Text};
 use crate::text::words::counted;
 
@@ -19,7 +20,11 @@ pub struct Marks {
 
 impl Marks {
     pub fn of(question: &Question) -> Self {
-        let mark = |text: &Option<Text>| fingerprint(text.as_deref()?.split_whitespace());
+        // An accent may be saved as part of its letter or after it.
+        let mark = |text: &Option<Text>| match text.as_deref()? {
+            text if text.is_ascii() => fingerprint(text.split_whitespace()),
+            text => fingerprint(text.nfc().collect::<String>().split_whitespace()),
+        };
         Self { id: mark(&question.id), text: mark(&question.text) }
     }
 }
@@ -29,8 +34,11 @@ fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a str>) -> Option<u64> {
     parts.into_iter().fold(None, |hash, part| Some(add(hash, part)))
 }
 
+/// With their grades, since nDCG changes with those too.
 fn expected_sources(question: &Question) -> Option<u64> {
-    fingerprint(question.expected().map(|source| &**source).collect::<BTreeSet<_>>())
+    let gainful = question.judgments.iter().filter(|own| own.relevant || own.grade > 0.0);
+    let marks = gainful.map(|own| xxh3_64_with_seed(own.source.as_bytes(), own.grade.to_bits()));
+    marks.collect::<BTreeSet<u64>>().into_iter().reduce(u64::wrapping_add)
 }
 
 /// What makes two attempts answers to one question.
@@ -62,7 +70,8 @@ pub fn align(runs: &[Run]) -> Aligned {
     let mut keys = HashSet::default();
     let mut questions: Vec<SuiteQuestion> = Vec::new();
     let mut group_names: Vec<Option<&Text>> = Vec::new();
-    let mut renamed: HashSet<usize> = HashSet::default();
+    let mut groups: BTreeSet<&Text> = BTreeSet::new();
+    let [mut renamed, mut regrouped]: [HashSet<usize>; 2] = Default::default();
     for (run, identities) in runs.iter().zip(&identities) {
         for (row, (attempt, identity)) in run.attempts.iter().zip(identities).enumerate() {
             let own = &attempt.question;
@@ -78,11 +87,15 @@ pub fn align(runs: &[Run]) -> Aligned {
             if own.id.is_some() && known.question.id.is_some() && own.id != known.question.id {
                 renamed.insert(index);
             }
-            group_names[index] = group_names[index].or(own.group.as_ref());
+            if let Some(group) = &own.group {
+                groups.insert(group);
+                if group_names[index].replace(group).is_some_and(|before| before != group) {
+                    regrouped.insert(index);
+                }
+            }
         }
     }
 
-    let groups: BTreeSet<&Text> = group_names.iter().flatten().copied().collect();
     let groups: Vec<Text> = groups.into_iter().cloned().collect();
     for (question, name) in questions.iter_mut().zip(group_names) {
         question.group = name.and_then(|name| groups.binary_search(name).ok());
@@ -100,17 +113,21 @@ pub fn align(runs: &[Run]) -> Aligned {
         questions,
         groups,
         attempts_of,
-        notices: notices(renamed.len(), nameless, runs.len()),
+        notices: notices(renamed.len(), regrouped.len(), nameless, runs.len()),
     }
 }
 
-fn notices(renamed: usize, nameless: usize, runs: usize) -> Vec<String> {
+fn notices(renamed: usize, regrouped: usize, nameless: usize, runs: usize) -> Vec<String> {
     let mut notices = Vec::new();
     if renamed > 0 {
         let questions = counted(renamed, "question");
         notices.push(format!(
             "The ids of {questions} differ between runs, so the text was used to pair them."
         ));
+    }
+    if regrouped > 0 {
+        let questions = counted(regrouped, "question");
+        notices.push(format!("The groups of {questions} differ between runs; a change by group goes by the candidate's."));
     }
     if nameless > 0 && runs > 1 {
         let rows = counted(nameless, "row");
@@ -174,6 +191,15 @@ fn first_seen(own: &Question, run: &Run, row: usize, keys: &mut HashSet<Text>) -
     let mut choices = names().cloned().chain([title.clone()]).chain(numbered);
     let key = choices.find(|key| keys.insert(key.clone())).unwrap_or_default();
     SuiteQuestion { key, title, group: None, question: own.clone() }
+}
+
+/// For [`super::ScoredRun::groups`].
+pub fn groups_in(suite: &Suite, run: &ScoredRun) -> Vec<Option<usize>> {
+    let group = |(question, known): (usize, &SuiteQuestion)| {
+        let own = run.attempt(question).and_then(|attempt| attempt.question.group.as_ref());
+        own.and_then(|name| suite.groups.binary_search(name).ok()).or(known.group)
+    };
+    suite.questions.iter().enumerate().map(group).collect()
 }
 
 /// For each question, what these runs together were asked.

@@ -19,13 +19,20 @@ struct Cell {
 }
 
 impl Cell {
-    fn of(attempt: &Attempt, key: &MetricKey, is_measured: bool) -> Self {
-        let value = match attempt.score(key).map(|score| score.value).unwrap_or_default() {
-            Value::Unscored if is_measured && attempt.error.is_some() => Value::Failed,
+    fn of(attempt: &Attempt, metric: &Metric, is_measured: bool) -> Self {
+        let failed = attempt.error.is_some();
+        let saved = match attempt.score(&metric.key).map(|score| score.value).unwrap_or_default() {
+            Value::Unscored if is_measured && failed => Value::Failed,
             Value::Scored(number) if number.abs() > LARGEST_SCORE => Value::Unscored,
             value => value,
         };
-        Self { asked: true, value, counted: value.counted() }
+        // A crash is quick, cheap and free of hallucination, which must never count as a gain.
+        let value = match saved {
+            Value::Scored(0.0) if failed => Value::FailedAsZero,
+            Value::Scored(_) if failed && !metric.is_quality() => Value::Failed,
+            value => value,
+        };
+        Self { asked: true, value, counted: saved.counted() }
     }
 
     fn average(mut cells: impl ExactSizeIterator<Item = Self> + Clone) -> Self {
@@ -49,7 +56,7 @@ impl Cell {
 /// Gives each run and setup its scores, and each setup its bands.
 pub fn fill(suite: &mut Suite, metrics: &[Metric]) {
     for metric in metrics {
-        let of_setup = |setup| of_setup(suite, setup, &metric.key);
+        let of_setup = |setup| of_setup(suite, setup, metric);
         let scored: Vec<_> = (0..suite.setups.len()).into_par_iter().map(of_setup).collect();
         for (setup, (together, each)) in suite.setups.iter_mut().zip(scored) {
             let means: Vec<f64> = each.iter().filter_map(|scores| scores.mean.value).collect();
@@ -63,22 +70,26 @@ pub fn fill(suite: &mut Suite, metrics: &[Metric]) {
 }
 
 /// The setup's scores, and those of each of its runs.
-fn of_setup(suite: &Suite, setup: usize, key: &MetricKey) -> (Scores, Vec<Scores>) {
+fn of_setup(suite: &Suite, setup: usize, metric: &Metric) -> (Scores, Vec<Scores>) {
     let totals = suite.runs_of(setup).filter_map(|own| own.run.totals.as_ref());
-    let totals: Vec<Mean> = totals.map(|totals| saved_mean(totals, key)).collect();
+    let totals: Vec<Mean> = totals.map(|totals| saved_mean(totals, &metric.key)).collect();
     if let Some(&first) = totals.first() {
         let value = stats::mean(&mut totals.iter().filter_map(|own| own.value).collect::<Vec<_>>());
         let only = |mean| Scores { mean, ..Scores::default() };
         return (only(Mean { value, ..first }), totals.into_iter().map(only).collect());
     }
-    let runs: Vec<Vec<Cell>> = suite.runs_of(setup).map(|run| cells(run, key)).collect();
-    let each: Vec<Scores> = runs.iter().map(|cells| summed(cells, suite)).collect();
+    let runs: Vec<Vec<Cell>> = suite.runs_of(setup).map(|run| cells(run, metric)).collect();
+    let each: Vec<Scores> = runs
+        .iter()
+        .zip(suite.runs_of(setup))
+        .map(|(cells, run)| summed(cells, &run.groups, suite))
+        .collect();
     if let [only] = &each[..] {
         return (only.clone(), each);
     }
     let average = |question: usize| Cell::average(runs.iter().map(|cells| cells[question]));
     let together: Vec<Cell> = (0..suite.questions.len()).map(average).collect();
-    (summed(&together, suite), each)
+    (summed(&together, suite.groups_in(setup), suite), each)
 }
 
 fn saved_mean(totals: &Totals, key: &MetricKey) -> Mean {
@@ -92,18 +103,16 @@ fn saved_mean(totals: &Totals, key: &MetricKey) -> Mean {
     }
 }
 
-fn cells(run: &ScoredRun, key: &MetricKey) -> Vec<Cell> {
-    // A run in which everything failed never got to say what it measures.
-    let is_measured =
-        run.run.metric(key).is_some() || run.run.attempts.iter().all(|own| own.error.is_some());
-    let cell = |&attempt: &usize| Cell::of(&run.run.attempts[attempt], key, is_measured);
+fn cells(run: &ScoredRun, metric: &Metric) -> Vec<Cell> {
+    let is_measured = run.run.measures(&metric.key);
+    let cell = |&attempt: &usize| Cell::of(&run.run.attempts[attempt], metric, is_measured);
     run.attempts_of.iter().map(|attempts| Cell::average(attempts.iter().map(cell))).collect()
 }
 
-fn summed(cells: &[Cell], suite: &Suite) -> Scores {
+fn summed(cells: &[Cell], group_of: &[Option<usize>], suite: &Suite) -> Scores {
     let mut groups = vec![Vec::new(); suite.groups.len()];
-    for (cell, question) in cells.iter().zip(&suite.questions) {
-        if let Some(group) = question.group {
+    for (cell, group) in cells.iter().zip(group_of) {
+        if let Some(group) = *group {
             groups[group].push(*cell);
         }
     }

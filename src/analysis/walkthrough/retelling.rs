@@ -8,7 +8,7 @@ use crate::analysis::Study;
 use crate::model::embeddings::Point;
 use crate::model::metric::words;
 use crate::model::trace::{Trace, Usage};
-use crate::model::{Attempt, Closeness, MetricKind, Run, Text};
+use crate::model::{Attempt, Closeness, MetricKey, MetricKind, Run, Text};
 
 pub fn of(study: &Study, place: Place) -> Option<Walkthrough<'_>> {
     let suite = &study.suites[place.suite];
@@ -50,7 +50,8 @@ fn usage(run: &Run, attempt: &Attempt) -> Usage {
         named.find_map(|metric| attempt.score(&metric.key)?.value.scored())
     };
     Usage {
-        ms: amount(MetricKind::Latency, &["answer"]),
+        ms: amount(MetricKind::Latency, &["answer"])
+            .filter(|_| run.metric(&MetricKey::new("answer_ms")).is_some()),
         input_tokens: amount(MetricKind::Tokens, &["input", "prompt"]),
         output_tokens: amount(MetricKind::Tokens, &["output", "completion"]),
         reasoning_tokens: amount(MetricKind::Tokens, &["reasoning"]),

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use crate::config::Config;
 use crate::import::{self, scrub};
-use crate::model::{Inputs, Problem, Problems, Run};
+use crate::model::{Inputs, Origin, Problem, Problems, Run};
 
 /// The name of a run, setup or file of the base, which the change may have one of too.
 pub fn of_base(name: &str) -> String {
@@ -20,6 +20,9 @@ pub fn read(config: &mut Config, baseline: Option<&str>, base: &Path) -> Result<
     let mut inputs = import::read_unscrubbed(config)?;
     let mut earlier = read_base(config.clone(), base);
 
+    if let Some(problem) = emptied(&inputs.runs, &earlier.runs, base) {
+        return Err(problem.into());
+    }
     if config.check.candidate.is_none() {
         let changed = changed_files(&inputs.runs, &earlier.runs, base);
         inputs.runs.retain(|run| changed.contains(&run.origin.path));
@@ -67,6 +70,21 @@ fn read_base(mut config: Config, base: &Path) -> Inputs {
         inputs.companions.failures = problems.0;
         inputs.companions.failures.retain(|problem| problem.origin.is_some());
         inputs
+    })
+}
+
+/// A run that was overwritten with something else, such as an error, must not pass as no change.
+fn emptied(now: &[Run], earlier: &[Run], base: &Path) -> Option<Problem> {
+    let holding: BTreeSet<&Path> = now.iter().map(|run| &*run.origin.path).collect();
+    earlier.iter().find_map(|run| {
+        let path = run.origin.path.strip_prefix(base).ok()?;
+        let origin = Origin { path: path.to_owned(), ..run.origin.clone() };
+        let remedy = "Save the run again, or delete the file.";
+        (path.exists() && !holding.contains(path) && !holding.contains(&*Path::new(".").join(path)))
+            .then(|| {
+                Problem::new("holds a run on the base branch, but none now", remedy)
+                    .in_file(&origin)
+            })
     })
 }
 

@@ -56,8 +56,7 @@ pub fn read(
 }
 
 fn fill(run: &mut Run, layout: &Layout, rows: &[usize], config: &Config) {
-    let depth = ["k", "top_k", "topK"].iter().find_map(|key| run.config.get(*key)?.parse().ok());
-    let mut metrics = MetricList::with_depth(depth);
+    let mut metrics = MetricList::with_depth(crate::import::settings::depth(&run.config));
     let cells: Vec<_> = rows.iter().map(|&row| layout.fields(row)).collect();
     run.attempts = fields::attempts(&cells, config);
     for (attempt, &row) in run.attempts.iter_mut().zip(rows) {

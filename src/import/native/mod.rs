@@ -40,7 +40,7 @@ fn run(saved: RunFile, file: &InputFile, config: &Config) -> Result<Run, Problem
     }
     let settings = settings::flatten(&saved.config.into());
     let mut results = Results {
-        metrics: MetricList::with_depth(settings.get("k").and_then(|k| k.parse().ok())),
+        metrics: MetricList::with_depth(settings::depth(&settings)),
         relevance_level: config.relevance_level,
         has_artists: false,
         unknown: saved.unknown.into_keys().filter(|key| key != "$schema").collect(),

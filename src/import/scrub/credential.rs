@@ -22,6 +22,10 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
 static URL_USER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"://([^\s/"'?]+)@"#));
 static SCHEME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u:\b)(Bearer|bearer|Basic|Token) +([A-Za-z0-9._~+/=-]{8,})"));
+static FLAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(--([A-Za-z][A-Za-z_-]*)["']?,? +["']?)([^\s"',-][^\s"',]*)"#));
+static WEBHOOK: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(hooks\.slack\.com/[a-z]+/|/api/webhooks/)[^\s"']+"#));
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r#"(?x)
@@ -34,22 +38,19 @@ static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Words that make a setting secret wherever they stand in its name.
-const SECRET_WORDS: [&str; 14] = [
+const SECRET_WORDS: [&str; 9] = [
     "secret",
     "secrets",
-    "password",
-    "passwords",
-    "passwd",
-    "passphrase",
     "pwd",
     "credential",
     "credentials",
-    "apikey",
-    "apitoken",
     "authorization",
     "cookie",
     "cookies",
+    "webhook",
 ];
+/// The same, even when run together with other words, as in `PGPASSWORD`.
+const SECRET_STEMS: [&str; 5] = ["password", "passwd", "passphrase", "apikey", "apitoken"];
 /// What a key may be of without being a secret.
 const PLAIN_KEYS: [&str; 22] = [
     "cache",
@@ -85,7 +86,11 @@ const STAND_INS: [&str; 7] = ["password", "pass", "passwd", "pwd", "secret", "to
 /// Whether `value`, saved under the dotted `key`, is a credential.
 pub fn is_secret(key: &str, value: &str) -> bool {
     let is_switch = ["", "true", "false", "null", "none"].contains(&&*value.to_lowercase());
-    !is_switch && key.split('.').any(names_secret)
+    // As in `AZUREOPENAIKEY` and `db.pass`, where the name alone leaves a doubt.
+    let last = key.rsplit('.').next().unwrap_or(key).to_lowercase();
+    let is_run_together = last.bytes().all(|letter| letter.is_ascii_alphanumeric())
+        && ["key", "token", "secret", "pass"].iter().any(|end| last.ends_with(end));
+    !is_switch && (key.split('.').any(names_secret) || (is_run_together && looks_random(value)))
 }
 
 fn names_secret(name: &str) -> bool {
@@ -95,6 +100,7 @@ fn names_secret(name: &str) -> bool {
     words.pop_if(|last| *last == "id" || last.parse::<u8>().is_ok());
     match words[..] {
         _ if words.iter().any(|word| SECRET_WORDS.contains(word)) => true,
+        _ if words.iter().any(|word| SECRET_STEMS.iter().any(|stem| word.contains(stem))) => true,
         [.., kind, "key"] => !PLAIN_KEYS.contains(&kind),
         [.., "token"] => !words.iter().any(|word| PLAIN_TOKENS.contains(word)),
         ["key"] | [.., "api", "keys"] | [.., "auth" | "bearer"] => true,
@@ -111,6 +117,13 @@ pub fn without_any(text: &str) -> Cow<'_, str> {
         SCHEME.replace_all(text, |found: &Captures| match &found[2] {
             value if looks_random(value) => format!("{} {HIDDEN}", &found[1]),
             _ => found[0].to_owned(),
+        })
+    });
+    let text = then(text, |text| WEBHOOK.replace_all(text, format!("${{1}}{HIDDEN}")));
+    let text = then(text, |text| {
+        FLAG.replace_all(text, |found: &Captures| match is_secret(&found[2], &found[3]) {
+            true => format!("{}{HIDDEN}", &found[1]),
+            false => found[0].to_owned(),
         })
     });
     then(then(text, |text| ASSIGNMENT.replace_all(text, assignment)), without_tokens)
@@ -168,7 +181,8 @@ mod tests {
     #[test]
     fn secret_settings_are_told_from_ones_that_only_sound_so() {
         let secret = "api_key apiKey OPENAI_API_KEY llm.openai_key headers.x-api-key hf_token token \
-            headers.Authorization db.password clientSecret aws_access_key_id credentials.user auth";
+            headers.Authorization db.password clientSecret aws_access_key_id credentials.user auth \
+            PGPASSWORD slack_webhook";
         for key in secret.split_whitespace() {
             assert!(is_secret(key, "abc"), "{key}");
         }
@@ -178,6 +192,8 @@ mod tests {
             assert!(!is_secret(key, "abc"), "{key}");
         }
         assert!(!is_secret("auth", "true"));
+        assert!(is_secret("AZUREOPENAIKEY", "x9Tq2abcd") && is_secret("db.pass", "x9Tq2abcd"));
+        assert!(!is_secret("hotkey", "ctrl"));
     }
 
     #[test]
@@ -192,6 +208,9 @@ mod tests {
             ("Authorization: Bearer abcd1234efgh", "Authorization: Bearer [hidden]"),
             (r#"[{"apiKey":"a b","k":5}]"#, r#"[{"apiKey":[hidden],"k":5}]"#),
             ("Host=db;Password=hunter;Port=1", "Host=db;Password=[hidden];Port=1"),
+            ("eval.py --api-key abc --top-k 5", "eval.py --api-key [hidden] --top-k 5"),
+            ("--password, abc, --k, 5", "--password, [hidden], --k, 5"),
+            ("https://hooks.slack.com/services/T/B/x", "https://hooks.slack.com/services/[hidden]"),
             ("Bad key sk-proj-abcDEF0123456789abcd.", "Bad key [hidden]."),
         ] {
             assert_eq!(without_any(text), clean);

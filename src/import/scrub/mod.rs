@@ -40,6 +40,11 @@ pub fn apply(inputs: &mut Inputs, config: &Config) {
     prose.clean_warnings(&mut inputs.warnings);
 }
 
+/// A name that becomes a key before the rest is scrubbed, without any local path in it.
+pub fn name(saved: &str) -> Cow<'_, str> {
+    if saved.contains(['/', '\\']) { path::shortened_name(saved, 1) } else { saved.into() }
+}
+
 /// What settings and names showed to be private, and so is looked for in other text too.
 #[derive(Default)]
 struct Known {

@@ -6,15 +6,18 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
-use super::{Known, credential, distinct, path};
+use super::{Known, credential, distinct, path, private};
 use crate::import::passage;
 use crate::model::{Attempt, Companions, Inputs, Run, Score, Text};
+
+/// With `hide_text`, a name of more words than this is taken for text.
+const MOST_WORDS: usize = 10;
 
 /// Sees a name, and may give another for it.
 type Visitor<'a> = dyn FnMut(&str) -> Option<Text> + 'a;
 
 pub fn clean(inputs: &mut Inputs, hide_text: bool, known: &mut Known) {
-    let hidden_passage = |name: &str| passage_hash(name).filter(|_| hide_text).map(str::to_owned);
+    let hidden_passage = |name: &str| hide_text.then(|| hash_of_text(name)).flatten();
     let suspects = gather(inputs, |name| {
         memchr::memchr2(b'/', b'\\', name.as_bytes()).is_some() || hidden_passage(name).is_some()
     });
@@ -31,6 +34,12 @@ pub fn clean(inputs: &mut Inputs, hide_text: bool, known: &mut Known) {
         inputs.runs.par_iter_mut().for_each(|run| in_run(run, &mut { new }));
         in_companions(&mut inputs.companions, &mut { new });
     }
+}
+
+/// For a name that was made from a passage, or that is one: harnesses often save text as the source.
+fn hash_of_text(name: &str) -> Option<String> {
+    let made = || private::is_prose(name, MOST_WORDS).then(|| passage::source(name));
+    passage_hash(name).map(str::to_owned).or_else(|| passage_hash(&made()?).map(str::to_owned))
 }
 
 /// The hash that ends a name made by [`passage::source`], whose other words are the chunk's own.

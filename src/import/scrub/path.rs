@@ -9,7 +9,7 @@ use super::pattern;
 
 const SEPARATORS: [char; 2] = ['/', '\\'];
 /// Top folders that no web site has.
-const SYSTEM_FOLDERS: [&str; 18] = [
+const SYSTEM_FOLDERS: [&str; 21] = [
     "home",
     "Users",
     "root",
@@ -25,6 +25,9 @@ const SYSTEM_FOLDERS: [&str; 18] = [
     "scratch",
     "kaggle",
     "nfs",
+    "gpfs",
+    "lustre",
+    "fsx",
     "dbfs",
     "workspace",
     "workspaces",

@@ -86,7 +86,15 @@ fn forget_evidence(scores: &mut [Score]) {
 }
 
 fn is_name(text: &str) -> bool {
-    text.chars().nth(LONGEST_NAME).is_none()
+    text.chars().nth(LONGEST_NAME).is_none() && !is_prose(text, 3)
+}
+
+/// Whether it is longer than `most` words. Scripts that use no spaces count two letters as a word.
+pub fn is_prose(text: &str, most: usize) -> bool {
+    let is_unspaced =
+        |letter: &char| matches!(letter, '\u{e00}'..='\u{eff}' | '\u{3000}'..='\u{9fff}');
+    let unspaced = if text.is_ascii() { 0 } else { text.chars().filter(is_unspaced).count() };
+    text.split_ascii_whitespace().take(most + 1).count() + unspaced / 2 > most
 }
 
 fn unquote(message: &mut String, longest_kept: usize) {

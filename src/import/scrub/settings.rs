@@ -5,24 +5,14 @@ use std::collections::BTreeMap;
 use indexmap::IndexMap;
 use regex::RegexSet;
 
-use super::{HIDDEN, Known, credential, distinct, path, stack};
+use super::{HIDDEN, Known, credential, distinct, path, private, stack};
 use crate::config::publish::Publish;
 use crate::model::Inputs;
 use crate::model::metric::words;
 
-const PROMPT_WORDS: [&str; 9] = [
-    "prompt",
-    "prompts",
-    "template",
-    "instruction",
-    "instructions",
-    "system",
-    "messages",
-    "rubric",
-    "examples",
-];
+const PROMPT_WORDS: &str = "prompt prompts template tmpl instruction instructions system messages rubric examples shot shots";
 /// A setting with more words than this is text, whatever its name.
-const MOST_WORDS: usize = 12;
+const MOST_WORDS: usize = 6;
 const PATH_WORDS: [&str; 5] = ["path", "dir", "directory", "folder", "file"];
 
 pub fn clean(inputs: &mut Inputs, publish: &Publish, known: &mut Known) {
@@ -71,9 +61,10 @@ impl Rules {
         let words = words(key);
         let has_word = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
         let is_named = self.hidden_keys.is_match(&folded(key));
-        let is_text = |value: &str| {
-            let most = if has_word(&PROMPT_WORDS) { 1 } else { MOST_WORDS };
-            value.split_whitespace().nth(most).is_some() || (most == 1 && value.len() > 40)
+        let is_prompt = has_word(&Vec::from_iter(PROMPT_WORDS.split(' ')));
+        let is_text = |value: &str| match is_prompt {
+            true => private::is_prose(value, 1) || value.len() > 40,
+            false => private::is_prose(value, MOST_WORDS),
         };
         let names_path = has_word(&PATH_WORDS) && !has_word(&["url", "api", "endpoint", "base"]);
         let renamed = distinct::renamed(saved.iter().map(String::as_str), |value, depth| {

@@ -61,7 +61,7 @@ fn published(project: &Project) -> String {
     let exports = ["table", "markdown", "json", "csv"].map(|format| {
         project.run(&["compare", "--keep-going", "--format", format]).exits(0).stdout
     });
-    let gate = project.run(&["check", "--keep-going", "--max-drop", "correct=0"]).exits(1).stdout;
+    let gate = project.run(&["check", "--keep-going", "--candidate", "after", "--max-drop", "correct=0"]).exits(1).stdout;
     files.chain(exports).chain([gate]).collect()
 }
 
@@ -169,4 +169,24 @@ fn a_second_settings_file_is_never_passed_over() {
     project.run(&["render", "--config", "report.toml"]).exits(0);
     let project = project.file("report.toml", "# title = 'Mine'\n[publish]").rendered();
     assert!(project.text("index.html").contains("Bands"));
+}
+
+#[test]
+fn text_and_secrets_are_hidden_where_they_stand_for_names() {
+    let passage = "MARKER is a passage that a harness saved in place of the name of its source.";
+    let config = json!({
+        "system_prompt": "请根据MARKER上下文回答",
+        "headers": [{"name": "Authorization", "value": "MARKER"}],
+        "weights": {"/home/MARKER/a.pdf": 1},
+    });
+    let metrics =
+        json!({"/home/MARKER/judge.py": {"score": 1, "verdict": "it says MARKER is right"}});
+    let result = json!({"question": "Q?", "expected": [passage], "retrieved": [passage], "metrics": metrics});
+    let project = Project::new()
+        .json("runs/a.json", json!({"config": config, "results": [result]}))
+        .file("report.toml", "publish.hide_text = true");
+    for (name, bytes) in project.rendered().site() {
+        let text = format!("{name} {}", String::from_utf8_lossy(&bytes)).to_lowercase();
+        assert!(!text.contains("marker"), "{name}");
+    }
 }
