@@ -138,6 +138,14 @@
     }
   }
 
+  /** @param {HTMLElement} box */
+  function releaseIfItFits(box) {
+    const update = () => box.classList.toggle("fits", (box.querySelector("table")?.offsetWidth ?? 0) <= box.offsetWidth);
+    update();
+    addEventListener("resize", update);
+  }
+
+  all(document, ".tall").forEach(releaseIfItFits);
   all(document, "[data-controls]").forEach(makeFilterable);
   /** @type {HTMLTableElement[]} */ (all(document, "table.sortable")).forEach(makeSortable);
 })();

@@ -19,6 +19,7 @@ pub struct Faults {
     pub unbacked: usize,
     pub missing: usize,
     pub wrongly_refused: bool,
+    pub wrongly_answered: bool,
     pub judge_failed: bool,
     /// The headline score is in the worse half of its scale, or a score missed its tool's threshold.
     pub low: bool,
@@ -35,16 +36,17 @@ impl Faults {
             score.value.scored().is_some()
                 && score.evidence.as_ref().is_some_and(|evidence| evidence.passed == Some(false))
         };
-        let wrongly_refused = attempt.refused_wrongly();
+        let misjudged = attempt.refused_wrongly();
         Self {
             failed: attempt.error.is_some(),
             unbacked: attempt.claims().filter(|claim| claim.backed == Some(false)).count(),
             missing: suite.missed(attempt).len(),
-            wrongly_refused,
+            wrongly_refused: misjudged && attempt.refused == Some(true),
+            wrongly_answered: misjudged && attempt.refused == Some(false),
             judge_failed: attempt.error.is_none()
                 && attempt.scores.iter().any(|score| score.value.is_failure()),
             low: merit.is_some_and(|merit| merit <= 0.5)
-                || (!wrongly_refused && attempt.scores.iter().any(under_threshold)),
+                || (!misjudged && attempt.scores.iter().any(under_threshold)),
             shortfall: merit.map_or(0.0, |merit| 1.0 - merit),
         }
     }
@@ -54,6 +56,7 @@ impl Faults {
             || self.unbacked > 0
             || self.missing > 0
             || self.wrongly_refused
+            || self.wrongly_answered
             || self.judge_failed
             || self.low
     }
@@ -63,7 +66,7 @@ impl Faults {
         (
             self.failed,
             self.unbacked,
-            self.wrongly_refused,
+            self.wrongly_refused || self.wrongly_answered,
             self.judge_failed,
             self.any(),
             (self.shortfall * 1e6) as u32,

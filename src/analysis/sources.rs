@@ -3,6 +3,7 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
+use super::Suite;
 use crate::model::{Attempt, Text};
 
 /// How many slots each source took, by first rank.
@@ -14,8 +15,8 @@ pub fn slots<'a>(sources: impl Iterator<Item = &'a Text>) -> Slots<'a> {
     slots
 }
 
-fn retrieved(attempt: &Attempt) -> Slots<'_> {
-    let mut slots = slots(attempt.sources());
+fn retrieved<'a>(suite: &Suite, attempt: &'a Attempt) -> Slots<'a> {
+    let mut slots = slots(attempt.sources().take(suite.cut_of(attempt).unwrap_or(usize::MAX)));
     for found in attempt.found.iter().flatten() {
         slots.entry(&found.source).or_insert(1);
     }
@@ -29,12 +30,12 @@ pub struct Exchange<'a> {
     pub lost: Vec<&'a Text>,
 }
 
-/// Lists only what is certain: a source is gained when the other side is known not to have had it.
-pub fn exchange<'a>(before: &'a Attempt, after: &'a Attempt) -> Exchange<'a> {
+/// Within the scored depth, and only what is certain: a source is gained when the other side is known not to have had it.
+pub fn exchange<'a>(suite: &Suite, before: &'a Attempt, after: &'a Attempt) -> Exchange<'a> {
     if before.error.is_some() || after.error.is_some() {
         return Exchange::default();
     }
-    let (had, has) = (retrieved(before), retrieved(after));
+    let (had, has) = (retrieved(suite, before), retrieved(suite, after));
     let only = |own: &Slots<'a>, others: &Slots, other: &Attempt| {
         let known_absent = |source: &str| {
             other.ranked || (other.found.is_some() && other.question.expects(source))

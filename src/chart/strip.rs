@@ -53,6 +53,7 @@ pub fn dots(rows: &[Row], range: [f64; 2], band: Option<[f64; 2]>, description: 
             number::plain(tick)
         );
     }
+    let _ = write!(svg, r#"<line class="zero" x2="100%" y1="{bottom}" y2="{bottom}"/>"#);
     if let Some([low, high]) = band {
         let (x, end) = (scale.percent(low), scale.percent(high));
         let _ = write!(
@@ -75,15 +76,19 @@ pub fn dots(rows: &[Row], range: [f64; 2], band: Option<[f64; 2]>, description: 
                 scale.percent(repeat)
             );
         }
-        let note = row
-            .note
-            .as_deref()
-            .map(|note| format!(r#" <tspan class="note">{}</tspan>"#, escape(note)));
-        let note = note.unwrap_or_default();
+        let note = row.note.as_deref().map(escape);
+        let mut note =
+            note.map(|note| format!(r#" <tspan class="note">{note}</tspan>"#)).unwrap_or_default();
         let last = scale.percent(row.repeats.iter().copied().fold(mean, f64::max));
+        // The label stands clear of the repeats, where it could be taken for the last one's.
+        let mut word = "";
+        if last - scale.percent(mean) > 5.0 {
+            word = r#"<tspan class="note">mean</tspan> "#;
+            note.clear();
+        }
         let _ = write!(
             svg,
-            r#"<circle cx="{}%" cy="{y}" r="4.5"/><text x="{last}%" dx="9" y="{y}">{label}{note}</text></g>"#,
+            r#"<circle cx="{}%" cy="{y}" r="4.5"/><text x="{last}%" dx="9" y="{y}">{word}{label}{note}</text></g>"#,
             scale.percent(mean)
         );
     }

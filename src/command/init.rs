@@ -61,7 +61,8 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
              and give the action this folder as `working-directory`.",
         );
     }
-    let blank = (workflow.written && args.action.is_none()).then_some(BLANK);
+    let saved = fs::read_to_string(folder.join(WORKFLOW_PATH)).unwrap_or_default();
+    let blank = saved.contains(BLANK).then_some(BLANK);
     let next = Next { files: [config, workflow], runs: shown(&runs), blank };
     console.result(&format!("{next}\n"))?;
     Ok(ExitCode::SUCCESS)

@@ -5,7 +5,6 @@ use indexmap::IndexSet;
 use super::document::{Block, Cell, Column, Role, Table, Tone};
 use crate::analysis::{Comparison, Study, Suite, Verdict, comparison};
 use crate::config::Config;
-use crate::model::Direction;
 use crate::text::number::{count, p_value};
 use crate::text::words::{counted, list, shortened};
 
@@ -57,10 +56,7 @@ impl View<'_> {
 
     fn metric(&self, metric: usize) -> String {
         let metric = &self.suite.metrics[metric].metric;
-        match metric.direction {
-            Direction::Higher => metric.label.clone(),
-            Direction::Lower => format!("{} (lower is better)", metric.label),
-        }
+        metric.with_direction(&metric.label)
     }
 
     /// "0.83 (9/13)": the mean, and on how many of the questions it rests.

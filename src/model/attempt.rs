@@ -78,6 +78,13 @@ impl Attempt {
             .flat_map(|evidence| &evidence.claims)
     }
 
+    /// The rank of the first chunk that holds a claim word for word, unless the claim is a mere phrase.
+    pub fn quoting(&self, claim: &Claim) -> Option<usize> {
+        let words = Some(claim.text.trim()).filter(|text| text.split(' ').nth(4).is_some())?;
+        let holds = |chunk: &Chunk| chunk.text.as_ref().is_some_and(|text| text.contains(words));
+        self.chunks.iter().position(holds).map(|ahead| ahead + 1)
+    }
+
     /// The source of each chunk, in rank order, with repeats.
     pub fn sources(&self) -> impl Iterator<Item = &Text> {
         self.chunks.iter().map(|chunk| &chunk.source)

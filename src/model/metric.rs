@@ -170,6 +170,18 @@ impl Metric {
         Self { key, label, direction: Direction::Lower, kind, is_stated: false, computed: false }
     }
 
+    /// Which way is good, where a reader could assume the other.
+    pub fn direction_note(&self) -> Option<&'static str> {
+        match self.direction {
+            Direction::Lower => Some("lower is better"),
+            Direction::Higher => names_fault(&self.key).then_some("higher is better"),
+        }
+    }
+
+    pub fn with_direction(&self, label: &str) -> String {
+        self.direction_note().map_or_else(|| label.to_owned(), |note| format!("{label} ({note})"))
+    }
+
     pub fn is_in_milliseconds(&self) -> bool {
         self.kind == MetricKind::Latency && self.key.has_word("ms")
     }

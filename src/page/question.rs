@@ -84,7 +84,7 @@ impl Shared<'_> {
             );
             match first {
                 Some((first, before)) if first != run && searched(run) => {
-                    answer.against(before, attempt)
+                    answer.against(suite, before, attempt)
                 }
                 _ => answer,
             }
@@ -112,7 +112,8 @@ impl Shared<'_> {
         Html::of(&View {
             whole: (*title != *own.title).then(|| Excerpt::new(&own.title, 20_000)),
             title,
-            finding: finding(within, &asked, question),
+            finding: wrong_refusals(within, &asked, question)
+                .unwrap_or_else(|| finding(within, &asked, question)),
             facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             reference: own.question.reference.as_ref().map(|text| Excerpt::new(text, 8000)),
             note: own.question.note.as_ref().map(|text| Excerpt::new(text, 2000)),
@@ -121,6 +122,17 @@ impl Shared<'_> {
             sources: sources.filter(|(_, _, rows)| !rows.is_empty()),
         })
     }
+}
+
+fn wrong_refusals(within: Within, runs: &[usize], question: usize) -> Option<String> {
+    let wrong =
+        |&run: &usize| within.suite.runs[run].attempts(question).find(|own| own.refused_wrongly());
+    let [did, duty] = match runs.iter().find_map(wrong)?.refused {
+        Some(true) => ["refused", "answered"],
+        _ => ["answered", "refused"],
+    };
+    let times = runs.iter().filter_map(wrong).count();
+    Some(format!("This should be {duty}; {times} of {} {did} it.", counted(runs.len(), "run")))
 }
 
 /// Who did best and worst on the first metric that tells the runs apart.

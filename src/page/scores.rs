@@ -84,11 +84,13 @@ pub fn preview(within: Within, here: &Address) -> Html {
     if scores.questions.is_empty() {
         return Html::default();
     }
+    let differing = scores.questions.partition_point(|&(_, gap)| gap > 0.0);
+    let rows = if differing > 0 { differing } else { scores.questions.len() };
     Html::of(&Preview {
         metric: in_sentence(&within.metric_label(0)),
-        several: scores.runs.len() > 1,
+        several: differing > 0,
         all: Link { text: "All questions and metrics".to_owned(), ..within.metric_link(0, here) },
-        table: scores.table(0..scores.questions.len().min(PREVIEW_ROWS), here),
+        table: scores.table(0..rows.min(PREVIEW_ROWS), here),
     })
 }
 

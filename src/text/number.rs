@@ -101,6 +101,18 @@ impl Format {
         }
     }
 
+    /// "0.40 → 0.56", with a further decimal where two different figures would read the same.
+    pub fn arrow(self, before: f64, after: f64) -> String {
+        let finer = match self {
+            Self::Decimals(decimals) if self.value(before) == self.value(after) => {
+                Self::Decimals(decimals + 1)
+            }
+            _ => self,
+        };
+        let format = if finer.value(before) == finer.value(after) { self } else { finer };
+        format!("{} → {}", format.value(before), format.value(after))
+    }
+
     pub fn interval(self, [low, high]: [f64; 2]) -> String {
         format!("{} to {}", self.change(low), self.change(high))
     }

@@ -208,6 +208,6 @@ fn in_github_actions_it_adds_a_summary_and_annotations() {
     let commands: Vec<&str> =
         printed.lines().filter(|line| line.trim_start().starts_with("::")).collect();
     assert_eq!(commands.len(), 1, "{printed}");
-    has(commands[0], "::error title=report check::correct[100%25 ::debug::z] may not get worse");
+    has(commands[0], "::error title=report check::correct[100%25 ::debug::z] must not get worse");
     has(&project.read("summary.md"), "Earlier step\n### pr failed 1 of 2 checks against main");
 }

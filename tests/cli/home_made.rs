@@ -207,3 +207,19 @@ fn what_cannot_be_read_is_named_by_its_line() {
     says("a.csv", b"query,answer,f1\nA?,B,1\nC?,D", 0, "line 3 has fewer cells");
     says("a.csv", b"query,f1\nCaf\xe9?,1\n", 0, "not Unicode");
 }
+
+#[test]
+fn a_blank_among_answers_is_an_empty_answer() {
+    let project =
+        Project::new().file("runs/a.csv", "question,answer,correct\nWho?,Ann,1\nWhy?,,0\n");
+    has(&project.rendered().text("runs/a.html"), "The answer is empty.");
+}
+
+#[test]
+fn retrieved_documents_that_are_names_are_matched_with_the_expected_ones() {
+    let header = "question,expected_docs,retrieved_docs,correct\n";
+    let names = format!("{header}Who?,['a.md'],\"['b.md', 'a.md']\",1\nWhy?,['c.md'],['b.md'],0\n");
+    assert_mean(&Project::new().file("runs/a.csv", names).summary(&[])["runs"][0], "mrr", 0.25, 2);
+    let passages = format!("{header}Who?,['a.md'],['Ann wrote it.'],1\n");
+    Project::new().file("runs/a.csv", passages).run(&["compare"]).says("“expected_docs” is unused");
+}

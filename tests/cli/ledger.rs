@@ -24,11 +24,18 @@ fn history() -> Project {
 #[test]
 fn runs_are_listed_newest_first_with_what_changed_and_their_latency() {
     let page = history().rendered().text("ledger.html");
-    has(&page, "Recall went from 0.50 to 0.90 over 3 runs");
-    has(&page, "The first and the last mean do not cover the same questions.");
+    has(&page, "The first mean, 0.50, and the last, 0.90, do not cover the same questions");
     has(&page, "2026-03-03 09:30 deep k: 3 → 9 1 question added 0.90 4/4 55 ms 70 ms 2026-03-02");
     has(&page, "plain-b baseline Repeat of plain-a 0.60 3/3 30 ms 80 ms 2026-03-01");
     has(&page, "The grey band");
+    has(&page, "they do not rank the runs");
+}
+
+#[test]
+fn runs_on_the_same_questions_get_a_trend_and_their_best_trades() {
+    let deep = run("2026-03-03", json!({"k": 9}), 0.9, &[40, 55, 70]);
+    let page = history().json("runs/deep.json", deep).rendered().text("ledger.html");
+    has(&page, "Recall went from 0.50 to 0.90 over 3 runs");
     has(&page, "deep (0.90 at 55 ms), plain-b (0.60 at 30 ms) and plain-a (0.50 at 20 ms)");
 }
 

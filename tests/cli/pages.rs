@@ -57,15 +57,7 @@ fn the_comparison_gives_means_changes_disagreements_and_settings() {
     );
     in_order(
         &page,
-        &[
-            "Question by question",
-            "Who plays dub?",
-            "Who is Salt?",
-            "All means",
-            "0.75 2/2",
-            "What differs",
-            "cap",
-        ],
+        &["Question by question", "Who plays dub?", "All means", "0.75 2/2", "What differs", "cap"],
     );
     assert_links_resolve(&project);
 }
@@ -335,4 +327,38 @@ fn one_run_and_seventy_runs_both_make_a_site() {
     has(&many.text("index.html"), "59 newest setups");
     has(&many.text("runs.html"), "70 runs");
     assert_links_resolve(&many);
+}
+
+#[test]
+fn every_page_counts_a_source_below_the_scored_depth_as_missed() {
+    let ranking = |place: usize| -> String {
+        let line = |rank| {
+            let document = if rank == place { "wanted".to_owned() } else { format!("d{rank}") };
+            format!("1 Q0 {document} {rank} {} x\n", 100 - rank)
+        };
+        (1..=20).map(line).collect()
+    };
+    let project = Project::new()
+        .file("runs/qrels.txt", "1 0 wanted 1\n")
+        .file("runs/before.trec", ranking(8).replace(" x", " before"))
+        .file("runs/after.trec", ranking(12).replace(" x", " after"))
+        .rendered();
+    has(&project.text("grid.html"), "✓ #8✕ #12");
+    has(&project.text("runs/after.html"), "1 missed an expected document in the top 10");
+    has(&project.text("changes/after.html"), "Lost wanted (expected, #8 → #12)");
+}
+
+#[test]
+fn a_rejected_claim_that_a_chunk_quotes_casts_doubt_on_the_judge() {
+    let said = "Salt is a band from Leith.";
+    let claims =
+        [said, "Salt play dub on Sundays."].map(|text| json!({"claim": text, "supported": false}));
+    let result = json!({
+        "id": "salt", "question": "Who?", "shouldRefuse": true, "retrieved": [{"source": "Salt", "text": said}],
+        "metrics": {"faithfulness": {"score": 0, "claims": claims, "refused": false}},
+    });
+    let project = Project::new().json("runs/a.json", json!({"results": [result]})).rendered();
+    has(&project.text("index.html"), "word for word: 1 of the 2 unbacked claims");
+    has(&project.text("runs/a.html"), "Chunk 1 says this word for word");
+    has(&project.text("questions/salt.html"), "This should be refused; 1 of 1 run answered it.");
 }

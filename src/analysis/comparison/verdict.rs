@@ -48,6 +48,11 @@ pub fn decide(own: &mut Comparison, tests: usize, suite: &Suite, config: &Config
                 )
             } else if change.moved() < fewest_moved(1) {
                 format!("{} moved, leaning {leans}", few(change.moved(), change.paired))
+            } else if change.wins != change.losses && (change.wins > change.losses) != (gain > 0.0)
+            {
+                format!(
+                    "It leans {leans} through fewer but larger moves ({tally}), but that could be chance"
+                )
             } else {
                 format!("It leans {leans} ({tally}), but that could be chance")
             };

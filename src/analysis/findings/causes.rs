@@ -175,7 +175,8 @@ fn shown_by(attempt: &Attempt, score: &Score, role: Role, scale: [f64; 2]) -> Op
         Role::Recall if falls_short && is_answerable && !sources_known() => {
             Some(Cause::NotRetrieved)
         }
-        Role::Faithfulness if falls_short && attempt.claims().next().is_none() => {
+        // With no claims to point at, a score a little under 1 is too thin to blame.
+        Role::Faithfulness if falls_short && value <= 0.5 && attempt.claims().next().is_none() => {
             Some(Cause::Unbacked)
         }
         Role::Correctness => {

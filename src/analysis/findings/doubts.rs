@@ -29,6 +29,7 @@ pub fn of_suite(suite: &Suite, config: &Config) -> Vec<Finding> {
     [
         unreproduced(suite, runs.clone(), config),
         fickle_judge(suite, config),
+        quoted_yet_unbacked(suite, runs.clone()),
         hidden.map(|(_, finding)| finding),
         flat,
         zeroed_relevancy(suite, runs),
@@ -39,10 +40,14 @@ pub fn of_suite(suite: &Suite, config: &Config) -> Vec<Finding> {
 }
 
 pub fn of_run(suite: &Suite, run: usize, config: &Config) -> Vec<Finding> {
-    [unreproduced(suite, run..run + 1, config), zeroed_relevancy(suite, run..run + 1)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        unreproduced(suite, run..run + 1, config),
+        quoted_yet_unbacked(suite, run..run + 1),
+        zeroed_relevancy(suite, run..run + 1),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn width(metric: &SuiteMetric) -> f64 {
@@ -62,6 +67,26 @@ fn attempts(suite: &Suite, runs: Range<usize>) -> impl Iterator<Item = (usize, u
     })
 }
 
+/// Claims that the judge rejected although a chunk says just that.
+fn quoted_yet_unbacked(suite: &Suite, runs: Range<usize>) -> Option<Finding> {
+    let (mut rejected, mut quoted, mut places) = (0, 0, Vec::new());
+    for (run, question, attempt) in attempts(suite, runs) {
+        for claim in attempt.claims().filter(|claim| claim.backed == Some(false)) {
+            rejected += 1;
+            if attempt.quoting(claim).is_some() {
+                quoted += 1;
+                places.push(Place::Attempt { run, question });
+            }
+        }
+    }
+    places.dedup();
+    (quoted > 0).then(|| Finding {
+        claim: "The judge rejected what a chunk says word for word".to_owned(),
+        figures: format!("{} of the {}", count(quoted), counted(rejected, "unbacked claim")),
+        places,
+    })
+}
+
 /// Metrics whose means are all alike although the runs differ. `except` is flat only on average.
 fn flat_metrics(suite: &Suite, except: Option<usize>) -> Option<Finding> {
     let (mut flat, mut runs_differ) = (Vec::new(), false);
@@ -71,7 +96,13 @@ fn flat_metrics(suite: &Suite, except: Option<usize>) -> Option<Finding> {
         let Some([low, high]) = stats::range(means()).filter(|_| setups.count() > 1) else {
             continue;
         };
-        let called = suite.comparisons.iter().any(|own| own.metric == index && is_called(own));
+        let called = suite.comparisons.iter().any(|own| {
+            let has_moved = own
+                .change
+                .delta
+                .is_some_and(|delta| delta.abs() > ALIKE * width(metric) + ROUNDING);
+            own.metric == index && (is_called(own) || has_moved)
+        });
         if called || high - low > ALIKE * width(metric) + ROUNDING {
             runs_differ = true;
         } else if except != Some(index) {

@@ -217,7 +217,7 @@ fn cannot_tell(side: &str, pool: &[Entrant]) -> Problem {
     Problem::new(
         format!("neither dates nor names tell which run is the {side}"),
         format!(
-            "Name it with --{side}. Choose from: {}.",
+            "Name it with --{side}, or save a date in each run. Choose from: {}.",
             list(pool.iter().map(|own| own.name), 40)
         ),
     )

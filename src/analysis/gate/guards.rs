@@ -47,7 +47,7 @@ pub fn nothing_worse(trial: &Trial) -> Vec<Check> {
         let p = own.p_adjusted.filter(|_| own.change.moved() > 0);
         let p = p.map(|p| format!(" (adj. p {})", p_value(p))).unwrap_or_default();
         let figures = format!("{moved}: {}{p}", own.verdict.label());
-        let rule = trial.titled(format!("{} may not be clearly worse", trial.key(own.metric)));
+        let rule = trial.titled(format!("{} must not be clearly worse", trial.key(own.metric)));
         let mut check = Check::new(rule, own.verdict != Verdict::Worse, figures);
         if !check.passed {
             check.costliest = trial.losses(Scope { metric: own.metric, group: None });

@@ -67,7 +67,7 @@ impl<'a> Rule<'a> {
         match self.kind {
             Kind::Min => format!("{subject} must be at least {limit}"),
             Kind::Max => format!("{subject} must be at most {limit}"),
-            Kind::MaxDrop if limit == 0.0 => format!("{subject} may not get worse"),
+            Kind::MaxDrop if limit == 0.0 => format!("{subject} must not get worse"),
             Kind::MaxDrop => format!("{subject} may get worse by at most {limit}"),
             Kind::RequireGain if limit == 0.0 => format!("{subject} must improve"),
             Kind::RequireGain => format!("{subject} must improve by at least {limit}"),

@@ -100,13 +100,10 @@ impl<'a> Trial<'a> {
         let Some(baseline) = self.baseline else { return Vec::new() };
         let format = self.suite.metrics[scope.metric].format;
         let pairs = comparison::pairs(self.suite, baseline, self.candidate, scope.metric);
-        let lost = pairs.iter().filter(|pair| pair.gain < 0.0).map(|pair| {
-            (
-                pair.gain,
-                pair.question,
-                format!("{} → {}", format.value(pair.before), format.value(pair.after)),
-            )
-        });
+        let lost = pairs
+            .iter()
+            .filter(|pair| pair.gain < 0.0)
+            .map(|pair| (pair.gain, pair.question, format.arrow(pair.before, pair.after)));
         self.worst(lost, scope)
     }
 

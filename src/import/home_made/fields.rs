@@ -6,7 +6,7 @@ use super::aliases::{self, Role};
 use super::cell::{Cell, EMPTY};
 use super::{failure, lists};
 use crate::config::Config;
-use crate::model::{Attempt, Question, Text};
+use crate::model::{Attempt, Judgment, Question, Text};
 
 /// The cell that a row has for each role.
 #[derive(Clone, Copy, Default)]
@@ -84,6 +84,19 @@ pub fn attempts(rows: &[Fields], config: &Config) -> Vec<Attempt> {
         let level = config.relevance_level.unwrap_or(1.0);
         lists::judgments(cell, config.columns.separator.as_deref(), level)
     };
+    // A column such as `retrieved_docs` may hold names as well as passages.
+    let contexts_are_names = rows.iter().zip(&attempts).any(|(row, attempt)| {
+        let unnamed = || attempt.chunks.iter().filter(|chunk| chunk.source.is_empty());
+        let is_listed =
+            |own: &Judgment| unnamed().any(|chunk| chunk.text.as_ref() == Some(&own.source));
+        unnamed().next().is_some() && judgments(row.get(Role::Expected)).iter().any(is_listed)
+    });
+    if contexts_are_names {
+        let chunks = attempts.iter_mut().flat_map(|attempt| &mut attempt.chunks);
+        for chunk in chunks.filter(|chunk| chunk.source.is_empty()) {
+            chunk.source = chunk.text.take().unwrap_or_default();
+        }
+    }
     let gold_names_sources = rows.iter().zip(&attempts).any(|(row, attempt)| {
         let gold = row.get(Role::Gold);
         let is_retrieved = |id: &Text| attempt.sources().any(|source| source == id);
@@ -101,6 +114,12 @@ pub fn attempts(rows: &[Fields], config: &Config) -> Vec<Attempt> {
         if !anonymous {
             let use_gold = gold_names_sources && expected.is_blank();
             question.judgments = judgments(if use_gold { gold } else { expected }).into();
+        }
+    }
+    // A table cannot tell an empty answer from none, but the other rows can.
+    if attempts.iter().any(|attempt| attempt.answer.is_some()) {
+        for attempt in attempts.iter_mut().filter(|attempt| attempt.error.is_none()) {
+            attempt.answer.get_or_insert_default();
         }
     }
     drop_shared_ids(&mut attempts);

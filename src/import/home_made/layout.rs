@@ -186,6 +186,13 @@ impl<'a> Layout<'a> {
         let sentences = sentences.into_iter().filter(|(_, list)| !list.is_empty());
         let mut remarks: Vec<_> =
             sentences.map(|(opening, list)| format!("{opening} {list}.")).collect();
+        let unmatched = self.column(Role::Expected).filter(|own| own.filled().next().is_some());
+        if let Some(column) = unmatched.filter(|_| !has_judgments) {
+            let name = column.name;
+            remarks.push(format!(
+                "“{name}” is unused: the retrieved passages have no ids to match it with."
+            ));
+        }
         for measure in &self.measures {
             let name = measure.column.name;
             if measure.kind == MetricKind::Latency && measure.scale == 1e3 {

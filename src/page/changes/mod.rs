@@ -186,7 +186,7 @@ impl<'a> Changes<'a> {
             let card = |pair: &&Pair| {
                 let format = suite.metrics[metric].format;
                 let mut pills = vec![Pill::new(
-                    format!("{label} {} → {}", format.value(pair.before), format.value(pair.after)),
+                    format!("{label} {}", format.arrow(pair.before, pair.after)),
                     tone,
                 )];
                 if [self.baseline, self.candidate]
@@ -209,15 +209,18 @@ impl<'a> Changes<'a> {
                 cards: pairs.iter().take(MOST_CARDS).map(card).collect(),
             }
         };
+        let [low, high] = suite.metrics[metric].scale;
+        let is_graded =
+            ranked.iter().any(|pair| pair.gain != 0.0 && pair.gain.abs() < (high - low) / 4.0);
         let broken = section(
             "broken",
-            "Broken",
+            if is_graded { "Broken or worse" } else { "Broken" },
             Tone::Bad,
             ranked.iter().take_while(|pair| pair.gain < 0.0).collect(),
         );
         let fixed = section(
             "fixed",
-            "Fixed",
+            if is_graded { "Fixed or better" } else { "Fixed" },
             Tone::Good,
             ranked.iter().rev().take_while(|pair| pair.gain > 0.0).collect(),
         );
@@ -239,9 +242,9 @@ impl<'a> Changes<'a> {
             }
             answer
         };
-        let answers = before
-            .zip(after)
-            .map(|(before, after)| vec![answer(before), answer(after).against(before.1, after.1)]);
+        let answers = before.zip(after).map(|(before, after)| {
+            vec![answer(before), answer(after).against(suite, before.1, after.1)]
+        });
         Card {
             question: within.question_link(question, here),
             pills,

@@ -126,12 +126,7 @@ impl<'a> Moved<'a> {
             let cell = |(pair, &metric): (&Option<Pair>, &usize)| {
                 pair.map_or_else(Cell::default, |pair| {
                     let format = within.suite.metrics[metric].format;
-                    Cell::new(format!(
-                        "{} → {}",
-                        format.value(pair.before),
-                        format.value(pair.after)
-                    ))
-                    .tone(if pair.gain > 0.0 {
+                    Cell::new(format.arrow(pair.before, pair.after)).tone(if pair.gain > 0.0 {
                         Tone::Good
                     } else {
                         Tone::Bad

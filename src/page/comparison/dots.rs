@@ -6,7 +6,7 @@ use crate::analysis::movement::misleading_means;
 use crate::analysis::{Comparison, Mean, Verdict};
 use crate::chart::strip::{self, Row};
 use crate::chart::{Tone, padded};
-use crate::model::Direction;
+
 use crate::page::parts::Link;
 use crate::page::{Address, Within};
 use crate::text::{Html, number};
@@ -20,7 +20,7 @@ const LEAST_SPAN: f64 = 0.2;
 
 struct Panel {
     metric: Link,
-    lower_is_better: bool,
+    direction: Option<&'static str>,
     chart: Html,
 }
 
@@ -107,11 +107,14 @@ fn cautions(within: Within, setups: &[usize], metrics: &[usize]) -> Vec<String> 
     misleading.sort_by(|a, b| illusion(b).total_cmp(&illusion(a)));
     let caution = |(own, [before, after], paired): (&Comparison, [f64; 2], f64)| {
         let format = suite.metrics[own.metric].format;
+        let [before, after] = [before, after].map(|mean| format.value(mean));
+        let path = match before == after {
+            true => format!("staying at {after}"),
+            false => format!("going from {before} to {after}"),
+        };
         format!(
-            "{} going from {} to {} in {} is misleading: those means cover different questions. On the {} that both scored, the change is {}.",
+            "{} {path} in {} is misleading: those means cover different questions. On the {} that both scored, the change is {}.",
             within.metric_label(own.metric),
-            format.value(before),
-            format.value(after),
             within.setup_label(own.candidate),
             number::count(own.change.paired),
             format.change(paired)
@@ -160,7 +163,7 @@ fn panel(within: Within, setups: &[usize], metric: usize, here: &Address) -> Pan
     );
     Panel {
         metric: within.metric_link(metric, here),
-        lower_is_better: own.metric.direction == Direction::Lower,
+        direction: own.metric.direction_note(),
         chart: strip::dots(&rows, range(values.collect(), own.scale), band, &description),
     }
 }

@@ -44,13 +44,22 @@ pub fn file(within: Within) -> File {
 
 fn view(within: Within, here: &Address) -> View {
     let Within { context, suite, .. } = within;
-    let setups = within.shown_setups();
+    let mut setups = within.shown_setups();
+    if let Some(first) = suite.metrics.first().filter(|_| suite.is_totals_only()) {
+        // A sweep has no story in its order, so the best come first.
+        let gain = |&setup: &usize| {
+            let mean = suite.setups[setup].scores[0].mean.value;
+            mean.map_or(f64::MIN, |mean| first.metric.direction.gain(mean))
+        };
+        setups[1..].sort_by(|a, b| gain(b).total_cmp(&gain(a)));
+    }
     let headline = headline(suite, context.config);
     let several = setups.len() > 1;
     let subject = |&setup: &usize| {
         let own = &suite.setups[setup];
         let roles = [
-            (several && setup == suite.baseline).then(|| "baseline".to_owned()),
+            (several && setup == suite.baseline && within.setup_label(setup) != "baseline")
+                .then(|| "baseline".to_owned()),
             (own.runs.len() > 1).then(|| counted(own.runs.len(), "repeat")),
         ];
         Subject::new(

@@ -83,7 +83,7 @@ impl<'a> Matrix<'a> {
         let mut rows: Vec<(usize, &Attempt)> = questions
             .filter_map(|question| Some((question, typical(within.suite, &[run], question, 0)?.1)))
             .collect();
-        rows.sort_by_cached_key(|(_, attempt)| attempt.missing().is_empty());
+        rows.sort_by_cached_key(|(_, attempt)| within.suite.missed(attempt).is_empty());
         let asked = rows.len();
         let mut columns: IndexSet<&Text, FixedState> = IndexSet::default();
         let fitting = rows.iter().take_while(|(_, attempt)| {
@@ -100,7 +100,8 @@ impl<'a> Matrix<'a> {
 
     fn entry(&self, item: usize) -> Entry {
         let (question, attempt) = self.rows[item];
-        self.within.entry(question, flags([("missed", !attempt.missing().is_empty())]))
+        self.within
+            .entry(question, flags([("missed", !self.within.suite.missed(attempt).is_empty())]))
     }
 
     fn page(&self, page: usize, here: &Address) -> Html {
@@ -125,7 +126,8 @@ impl<'a> Matrix<'a> {
                     .collect(),
             }
         };
-        let missed = self.rows.partition_point(|(_, attempt)| !attempt.missing().is_empty());
+        let missed =
+            self.rows.partition_point(|(_, attempt)| !within.suite.missed(attempt).is_empty());
         let (name, words) = (within.run_label(self.run), plural(&within.suite.source_word));
         let is_whole = self.rows.len() == self.asked;
         let notes = [

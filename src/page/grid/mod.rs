@@ -119,7 +119,7 @@ impl<'a> SideBySide<'a> {
                 .filter_map(|&run| typical(suite, &[run], question, 0));
             let missing: Vec<Vec<&Text>> = attempts
                 .filter(|(_, attempt)| attempt.error.is_none())
-                .map(|(_, attempt)| attempt.missing())
+                .map(|(_, attempt)| suite.missed(attempt))
                 .collect();
             let mut missed: Vec<&Text> = missing.concat();
             missed.sort_unstable();

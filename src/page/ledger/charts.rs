@@ -9,7 +9,6 @@ use super::Book;
 use crate::analysis::ledger::{Entry, frontier};
 use crate::chart::plot::{Axis, Dot, Mark, NARROW, Plot};
 use crate::chart::{Tone, padded};
-use crate::model::Direction;
 use crate::page::Within;
 use crate::text::Html;
 use crate::text::number::{self, Format};
@@ -127,10 +126,7 @@ pub fn quality_axis<'a>(
 ) -> Axis<'a> {
     let own = &within.suite.metrics[metric];
     let ([low, high], label) = (own.scale, within.metric_label(metric));
-    let label = match own.metric.direction {
-        Direction::Higher => label.into_owned(),
-        Direction::Lower => format!("{label} (lower is better)"),
-    };
+    let label = own.metric.with_direction(&label);
     let [least, most] = padded(means);
     let span = (high - low) / 10.0;
     let from = (least.midpoint(most) - span / 2.0).min(high - span).max(low);
@@ -199,10 +195,14 @@ fn trade_off(
         .iter()
         .rev()
         .map(|&own| format!("{} ({})", book.name(shown[own]), figures(points[own])));
-    let finding = format!(
-        "The best {verb} {}. No other run scores as well for less, though a small gap may be chance.",
-        list(names, 4)
-    );
+    let scored = |entry: &Entry| book.within.suite.runs[entry.run].scores[metric].mean.scored;
+    let finding = match shown.iter().all(|entry| scored(entry) == scored(shown[0])) {
+        true => format!(
+            "The best {verb} {}. No other run scores as well for less, though a small gap may be chance.",
+            list(names, 4)
+        ),
+        false => "These means cover different questions, so they do not rank the runs.".to_owned(),
+    };
     Some(TradeOff { title, finding, chart: plot.svg() })
 }
 

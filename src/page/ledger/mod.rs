@@ -175,7 +175,9 @@ impl<'a> Book<'a> {
             |entry| self.within.suite.metrics[metric].format.optional(self.mean(entry, metric));
         let (label, first, last) = (self.label(metric), value(story.first), value(story.last));
         let over = counted(story.runs, "run");
-        let title = if first == last {
+        let title = if !story.same_questions {
+            format!("{label} over {over}")
+        } else if first == last {
             format!("After {over}, {} is where it began, at {last}", in_sentence(&label))
         } else {
             format!("{label} went from {first} to {last} over {over}")
@@ -188,7 +190,9 @@ impl<'a> Book<'a> {
             details += &format!(" On the way, {label} reached {peak} in {name}.");
         }
         if !story.same_questions {
-            details += " The first and the last mean do not cover the same questions.";
+            details += &format!(
+                " The first mean, {first}, and the last, {last}, do not cover the same questions, so their gap is no measure of change."
+            );
         }
         Finding { title, details, comparison }
     }

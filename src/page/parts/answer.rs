@@ -67,6 +67,9 @@ impl<'a> Answer<'a> {
         if unbacked > 0 {
             pills.push(Pill::new(counted(unbacked, "unbacked claim"), Tone::Bad));
         }
+        if attempt.refused_wrongly() {
+            pills.insert(0, Pill::wrong_refusal(attempt));
+        }
         let attempts = within.suite.runs[run].attempts_of[question].len();
         Self {
             run: Link::new(within.run_label(run), within.attempt_href(run, question, here)),
@@ -89,11 +92,19 @@ impl<'a> Answer<'a> {
     }
 
     /// Adds the sources that `after` gained and lost against `before`.
-    pub fn against(self, before: &Attempt, after: &Attempt) -> Self {
-        let exchange = exchange(before, after);
+    pub fn against(self, suite: &Suite, before: &Attempt, after: &Attempt) -> Self {
+        let exchange = exchange(suite, before, after);
+        let ranks = |source: &Text| {
+            let rank = |attempt: &Attempt| attempt.sources().position(|own| own == source);
+            let both = rank(before).zip(rank(after));
+            both.map(|(from, to)| format!(", #{} → #{}", from + 1, to + 1)).unwrap_or_default()
+        };
         let sources = |verb, sources: Vec<&Text>, tone| {
             let pill = |source: &&Text| match after.question.expects(source) {
-                true => Pill::new(format!("{} (expected)", shortened(source, 40)), tone),
+                true => Pill::new(
+                    format!("{} (expected{})", shortened(source, 40), ranks(source)),
+                    tone,
+                ),
                 false => Pill::new(shortened(source, 40), Tone::Plain),
             };
             Sources {

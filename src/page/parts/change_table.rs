@@ -1,7 +1,7 @@
 //! Changes from the baseline, each with its interval and verdict, in all and by group.
 
 use askama::Template;
-use foldhash::HashSet;
+use foldhash::HashMap;
 
 use super::Link;
 use super::pill::Pill;
@@ -9,7 +9,7 @@ use super::table::{Cell, Table};
 use crate::analysis::movement::falls_against_total;
 use crate::analysis::{Change, Comparison, Verdict};
 use crate::chart::{Tone, strip};
-use crate::model::Direction;
+
 use crate::page::{Address, Within};
 use crate::text::Html;
 use crate::text::number::{DASH, count};
@@ -36,8 +36,9 @@ struct Row {
     paired: String,
     verdict: Pill,
     reason: String,
-    /// Each caveat, and whether a row above has said it already.
-    caveats: Vec<(String, bool)>,
+    caveats: Vec<String>,
+    /// The row above that has the rest of this one's caveats.
+    caveats_of: Option<String>,
 }
 
 #[derive(Template)]
@@ -100,28 +101,34 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
             .map(|other| extent(other))
             .fold(0.0, f64::max)
     };
-    let mut said = HashSet::default();
+    let mut said: HashMap<String, String> = HashMap::default();
     let row = |own: &&Comparison| {
         let (metric, change) = (&suite.metrics[own.metric], &own.change);
         let verdict = Pill::verdict(own.verdict);
         let gain = |change: f64| metric.metric.direction.gain(change);
         let tone = if own.verdict == Verdict::Unclear { Tone::Accent } else { verdict.tone };
         let note = match rows {
-            Rows::Metrics if metric.metric.direction == Direction::Lower => {
-                "lower is better".to_owned()
-            }
+            Rows::Metrics => metric.metric.direction_note().unwrap_or_default().to_owned(),
             Rows::Candidates if own.baseline != suite.baseline => {
                 format!("against {}", within.setup_label(own.baseline))
             }
             _ => String::new(),
         };
         let changes = Address::changes(&suite.setups[own.candidate].name);
+        let name = rows.name(within, own, here);
+        let (old, new): (Vec<_>, Vec<_>) =
+            own.caveats.iter().partition(|&own| said.contains_key(own));
+        let is_telling = metric.metric.is_quality() || own.verdict == Verdict::Better;
+        let caveats_of = old.first().filter(|_| is_telling).map(|&caveat| said[caveat].clone());
+        said.extend(new.iter().map(|&caveat| (caveat.clone(), name.text.clone())));
+        // The line above the table says that totals cannot be tested.
+        let is_obvious = suite.is_totals_only() && own.verdict == Verdict::Unclear;
         Row {
-            name: rows.name(within, own, here),
+            name,
             note,
-            means: change.means.map_or_else(String::new, |[before, after]| {
-                format!("{} → {}", metric.format.value(before), metric.format.value(after))
-            }),
+            means: change
+                .means
+                .map_or_else(String::new, |[before, after]| metric.format.arrow(before, after)),
             change: change
                 .delta
                 .map_or_else(|| DASH.to_owned(), |delta| metric.format.change(delta)),
@@ -147,12 +154,13 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
                 String::new()
             },
             verdict,
-            reason: shortened(&own.brief_reason(), 400).into_owned(),
-            caveats: own
-                .caveats
-                .iter()
-                .map(|caveat| (shortened(caveat, 400).into_owned(), !said.insert(caveat.clone())))
-                .collect(),
+            reason: if is_obvious {
+                String::new()
+            } else {
+                shortened(&own.brief_reason(), 400).into_owned()
+            },
+            caveats: new.iter().map(|caveat| shortened(caveat, 400).into_owned()).collect(),
+            caveats_of,
         }
     };
     let paired = comparisons.iter().any(|own| own.change.paired > 0);

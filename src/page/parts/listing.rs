@@ -11,6 +11,9 @@ use crate::text::{Html, number};
 /// The most bytes of items on a page. The rest of the 1 MB that a page may have is for what surrounds them.
 const PAGE_WEIGHT: usize = 600_000;
 
+/// Stands for the pages that the pager skips.
+const GAP: &str = "…";
+
 #[derive(Clone)]
 pub struct Listing {
     base: Address,
@@ -126,7 +129,10 @@ impl Listing {
         near.dedup();
         let previous = page.checked_sub(1).map(|to| link("Previous".into(), to));
         let next = (page < last).then(|| link("Next".into(), page + 1));
-        let numbers = near.into_iter().map(|to| link(number::count(to + 1), to));
+        let numbers = near.iter().enumerate().flat_map(|(i, &to)| {
+            let gap = (i > 0 && near[i - 1] + 1 < to).then(|| Link::plain(GAP));
+            gap.into_iter().chain([link(number::count(to + 1), to)])
+        });
         Html::of(&Pager { links: previous.into_iter().chain(numbers).chain(next).collect() })
     }
 

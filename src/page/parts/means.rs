@@ -6,7 +6,7 @@ use super::Link;
 use super::table::{Cell, Table};
 use crate::analysis::Mean;
 use crate::chart::Tone;
-use crate::model::Direction;
+
 use crate::page::{Address, Within};
 use crate::text::number::{DASH, count};
 use crate::text::words::{list, shortened};
@@ -24,6 +24,9 @@ pub fn coverage(mean: &Mean) -> String {
     match mean.failed {
         0 => scored,
         failed if scored.is_empty() => format!("{} failed", count(failed)),
+        failed if mean.scored + failed > mean.total => {
+            format!("{scored}, counting {} failed", count(failed))
+        }
         failed => format!("{scored}, {} failed", count(failed)),
     }
 }
@@ -53,8 +56,7 @@ pub fn text(within: Within, runs: &[usize], metric: usize, mean: &Mean) -> Strin
 
 pub fn metric_heading(within: Within, metric: usize, here: &Address) -> Cell {
     let own = &within.suite.metrics[metric].metric;
-    let note =
-        if own.is_quality() && own.direction == Direction::Lower { "lower is better" } else { "" };
+    let note = own.direction_note().filter(|_| own.is_quality()).unwrap_or_default();
     Cell::from(within.metric_link(metric, here)).note(note)
 }
 

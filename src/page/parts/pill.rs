@@ -74,6 +74,11 @@ impl Pill {
         }
     }
 
+    pub fn wrong_refusal(attempt: &Attempt) -> Self {
+        let duty = if attempt.refused == Some(true) { "answered" } else { "refused" };
+        Self::new(format!("should have {duty}"), Tone::Bad)
+    }
+
     /// A named pill for each of `metrics` that an attempt has a score on. Only faults get a colour.
     pub fn named(
         suite: &Suite,

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::Link;
 use super::pill::Pill;
+use crate::analysis::Suite;
 use crate::analysis::findings::why_missing;
 use crate::analysis::movement::typical;
 use crate::model::{Attempt, Text};
@@ -31,7 +32,8 @@ pub enum State {
     /// Not retrieved and not needed, or not known.
     #[default]
     Blank,
-    Missing,
+    /// With its rank, if it stood below the scored depth.
+    Missing(Option<usize>),
     /// Took this many slots.
     Times(usize),
     /// Stood at this rank, in a suite where no source takes more than one slot.
@@ -48,7 +50,8 @@ impl fmt::Display for Slot {
             if self.expected { (" class=\"hit\"", "✓ ") } else { (" class=\"other\"", "") };
         match self.state {
             State::Blank => f.write_str("<td></td>"),
-            State::Missing => f.write_str("<td class=\"miss\">✕</td>"),
+            State::Missing(None) => f.write_str("<td class=\"miss\">✕</td>"),
+            State::Missing(Some(rank)) => write!(f, "<td class=\"miss\">✕ #{rank}</td>"),
             State::Times(times) if times > 2 => write!(f, "<td{class}>{tick}<b>{times}</b></td>"),
             State::Times(times) => write!(f, "<td{class}>{tick}{times}</td>"),
             State::Rank(rank) => write!(f, "<td{class}>{tick}#{rank}</td>"),
@@ -65,7 +68,10 @@ impl HtmlSafe for Slot {}
 #[derive(Template)]
 #[template(path = "parts/grid_key.html")]
 pub struct Grid<'a> {
+    suite: &'a Suite,
     word: &'a str,
+    /// Where rankings go deeper than their scores.
+    cut: Option<usize>,
     by_rank: bool,
     expects: bool,
     /// The metric whose score is each answer's result.
@@ -90,7 +96,9 @@ impl<'a> Grid<'a> {
         };
         attempts().any(|attempt| !attempt.chunks.is_empty() || attempt.found.is_some()).then(|| {
             Self {
+                suite,
                 word: &suite.source_word,
+                cut: attempts().find_map(|attempt| suite.cut_of(attempt)),
                 by_rank: !attempts().any(repeats_a_source),
                 expects: attempts()
                     .any(|own| own.found.is_some() || own.question.expected().next().is_some()),
@@ -129,8 +137,9 @@ impl<'a> Grid<'a> {
             let state = found.rank.filter(|_| self.by_rank).map_or(State::Found, State::Rank);
             slots.entry(&found.source).or_insert(Slot { expected: true, state });
         }
-        for source in attempt.missing() {
-            slots.insert(source, Slot { expected: true, state: State::Missing });
+        for source in self.suite.missed(attempt) {
+            let rank = attempt.sources().position(|own| own == source).map(|ahead| ahead + 1);
+            slots.insert(source, Slot { expected: true, state: State::Missing(rank) });
         }
         for source in attempt.question.expected() {
             slots.entry(source).or_default().expected = true;
@@ -164,7 +173,8 @@ impl<'a> Grid<'a> {
         let (mut expected, mut others): (Vec<_>, Vec<_>) =
             table.into_iter().partition(|(_, slots)| slots.iter().any(|slot| slot.expected));
         expected.sort_by_cached_key(|(_, slots)| {
-            let missed = slots.iter().filter(|slot| slot.state == State::Missing).count();
+            let missed =
+                slots.iter().filter(|slot| matches!(slot.state, State::Missing(_))).count();
             (missed == 0, missed == slots.len())
         });
         others
@@ -185,7 +195,11 @@ impl<'a> Grid<'a> {
             let missed = slots
                 .iter()
                 .zip(&attempts)
-                .filter(|(slot, _)| slot.state == State::Missing)
+                .filter(|(slot, _)| match slot.state {
+                    // A rank in the cell says all there is to say, unless sources can crowd.
+                    State::Missing(rank) => rank.is_none() || !self.by_rank,
+                    _ => false,
+                })
                 .filter_map(|(_, attempt)| *attempt);
             let cause = |(run, attempt)| {
                 Some(format!(

@@ -6,7 +6,7 @@ use askama::filters::HtmlSafe;
 use super::chunks::{self, Chunks};
 use super::evidence::{self, ClaimView, Judgement};
 use super::order::Item;
-use crate::chart::Tone;
+
 use crate::model::{Attempt, Text};
 use crate::page::parts::Link;
 use crate::page::parts::listing::flags;
@@ -71,17 +71,7 @@ impl<'a> Card<'a> {
         let mut pills =
             Pill::named(suite, attempt, suite.quality_metrics().map(|(metric, _)| metric));
         if attempt.refused_wrongly() {
-            pills.insert(
-                0,
-                Pill::new(
-                    if attempt.refused == Some(true) {
-                        "should have answered"
-                    } else {
-                        "should have refused"
-                    },
-                    Tone::Bad,
-                ),
-            );
+            pills.insert(0, Pill::wrong_refusal(attempt));
         }
         let chunks = Chunks::new(within, attempt, &anchor);
         let claims = evidence::claims(attempt, &chunks);

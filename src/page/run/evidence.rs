@@ -25,6 +25,8 @@ pub struct ClaimView<'a> {
     verdict: Pill,
     text: Html,
     chunk: Option<Link>,
+    /// The rank of a chunk that says this word for word, although the judge rejected it.
+    quoted_in: Option<usize>,
     reason: Option<Excerpt<'a>>,
 }
 
@@ -77,6 +79,7 @@ pub fn claims<'a>(attempt: &'a Attempt, chunks: &Chunks) -> Vec<ClaimView<'a>> {
     let room = (BUDGET / 2 / claims.len().max(1)).min(3000);
     let view = |claim: &'a Claim| {
         let mut view = ClaimView::new(claim, room);
+        view.quoted_in = (claim.backed == Some(false)).then(|| attempt.quoting(claim)).flatten();
         view.chunk = claim.chunk.map(|rank| chunks.citation(rank));
         if let Some(shared) = claim.chunk.and_then(|rank| chunks.shared_words(rank)) {
             let text = Excerpt::new(&claim.text, room);
@@ -101,6 +104,7 @@ impl<'a> ClaimView<'a> {
             verdict,
             text: Html::trusted(Excerpt::new(&claim.text, room).to_string()),
             chunk: None,
+            quoted_in: None,
             reason: claim.reason.as_ref().map(|reason| Excerpt::new(reason, room)),
         }
     }

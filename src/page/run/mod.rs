@@ -55,7 +55,8 @@ fn view(within: Within, run: usize, page: usize, here: &Address) -> Html {
         "Failed",
         "Unbacked claims",
         &format!("Missed {}", plural(&within.suite.source_word)),
-        "Wrong refusals",
+        "Wrongly refused",
+        "Should have refused",
         "Judge failed",
         "Low scores",
     ];
@@ -88,12 +89,13 @@ fn view(within: Within, run: usize, page: usize, here: &Address) -> Html {
 }
 
 /// The filters, by flag, and whether an attempt passes each.
-fn kinds(faults: &Faults) -> [(&'static str, bool); 6] {
+fn kinds(faults: &Faults) -> [(&'static str, bool); 7] {
     [
         ("failed", faults.failed),
         ("unbacked", faults.unbacked > 0),
         ("missed", faults.missing > 0),
-        ("refusal", faults.wrongly_refused),
+        ("refused", faults.wrongly_refused),
+        ("answered", faults.wrongly_answered),
         ("judge", faults.judge_failed),
         ("low", faults.low),
     ]

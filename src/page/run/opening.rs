@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use askama::Template;
 
 use crate::analysis::faults::Faults;
-use crate::model::Direction;
+
 use crate::page::parts::means::{self, MOST_METRICS};
 use crate::page::parts::table::{Cell, Table};
 use crate::page::parts::{Link, settings};
@@ -54,17 +54,19 @@ pub fn whole(within: Within, run: usize, here: &Address) -> Html {
     let own = &suite.runs[run];
     let items = &context.addresses.order(within.index, run).items;
     let unbacked = items.iter().filter(|item| item.faults.unbacked > 0).flat_map(|item| {
-        let claims = own.run.attempts[item.attempt]
-            .claims()
-            .filter(|claim| claim.backed == Some(false) && !claim.text.is_empty());
+        let attempt = &own.run.attempts[item.attempt];
+        let claims = attempt.claims().filter(|claim| {
+            claim.backed == Some(false)
+                && !claim.text.is_empty()
+                && attempt.quoting(claim).is_none()
+        });
         claims.map(|claim| {
             Link::new(shortened(&claim.text, 160), within.attempt_href(run, item.question, here))
         })
     });
     let tile = |metric: usize| {
         let (mean, kind) = (&own.scores[metric].mean, &suite.metrics[metric].metric);
-        let direction = (kind.is_quality() && kind.direction == Direction::Lower)
-            .then(|| "lower is better".to_owned());
+        let direction = kind.direction_note().filter(|_| kind.is_quality()).map(str::to_owned);
         let note = [Some(means::coverage(mean)).filter(|text| !text.is_empty()), direction]
             .into_iter()
             .flatten()
@@ -112,13 +114,6 @@ fn finding(within: Within, run: usize) -> String {
         return "This run saved totals only, so there are no questions to show.".to_owned();
     }
     let having = |test: fn(&Faults) -> bool| items.iter().filter(|item| test(&item.faults)).count();
-    let misjudged = |refused: bool| {
-        own.run
-            .attempts
-            .iter()
-            .filter(|attempt| attempt.refused_wrongly() && attempt.refused == Some(refused))
-            .count()
-    };
     let unit = if items.iter().any(|item| item.repeat > 0) { "attempt" } else { "question" };
     let judged = own
         .run
@@ -146,8 +141,8 @@ fn finding(within: Within, run: usize) -> String {
             having(|faults| faults.missing > 0),
             format!("missed an expected {}{depth}", within.suite.source_word),
         ),
-        (misjudged(true), "got a refusal instead of an answer".to_owned()),
-        (misjudged(false), "got an answer instead of a refusal".to_owned()),
+        (having(|faults| faults.wrongly_refused), "got a refusal instead of an answer".to_owned()),
+        (having(|faults| faults.wrongly_answered), "got an answer instead of a refusal".to_owned()),
         (having(|faults| faults.judge_failed), "could not be judged in full".to_owned()),
         (having(|faults| faults.low), "scored low".to_owned()),
     ];

@@ -61,7 +61,10 @@ fn published(project: &Project) -> String {
     let exports = ["table", "markdown", "json", "csv"].map(|format| {
         project.run(&["compare", "--keep-going", "--format", format]).exits(0).stdout
     });
-    let gate = project.run(&["check", "--keep-going", "--candidate", "after", "--max-drop", "correct=0"]).exits(1).stdout;
+    let gate = project
+        .run(&["check", "--keep-going", "--candidate", "after", "--max-drop", "correct=0"])
+        .exits(1)
+        .stdout;
     files.chain(exports).chain([gate]).collect()
 }
 

@@ -38,8 +38,9 @@ impl Teller<'_> {
                 "{} worse than {baseline} on {metric}, and none is clearly better",
                 subject(&worse)
             )
-        } else if !unclear.is_empty() {
-            format!("Can't tell whether any setup is better than {baseline} on {metric}")
+        } else if let Some(leader) = unclear.first() {
+            let way = if self.gain(leader) > 0.0 { "better" } else { "worse" };
+            format!("Can't tell whether any setup is {way} than {baseline} on {metric}")
         } else if !identical.is_empty() {
             let which = if incomparable.is_empty() { "Every" } else { "Every comparable" };
             format!("{which} setup scores the same as {baseline} on {metric}")
@@ -62,6 +63,12 @@ impl Teller<'_> {
         }
         if better.len() + worse.len() > 0 && !unclear.is_empty() {
             details.push(format!("Can't tell for {}.", self.names(&unclear)));
+        }
+        if let ([], [leader, .., last]) = (&worse[..], &unclear[..])
+            && -self.gain(last) > self.gain(focus.unwrap_or(leader)).abs()
+        {
+            let (name, figures) = (self.name(last.candidate), self.figures(last));
+            details.push(format!("The largest move is a fall: {name} scores {figures}."));
         }
         if let Some(first) = incomparable.first() {
             details.push(format!("{} can't be compared.", self.names(&incomparable)));

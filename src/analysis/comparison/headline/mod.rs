@@ -263,9 +263,9 @@ impl<'a> Teller<'a> {
                 own.coverage.loss()
             )),
             _ => Some(format!(
-                "On {}, {} have no score for some questions that the baseline scored, which may flatter them.",
-                list(metrics.into_iter().map(|metric| self.metric(metric)), NAMED),
-                self.names(&lost)
+                "{} lack some of the baseline's scores on {}, which may flatter them.",
+                self.names(&lost),
+                list(metrics.into_iter().map(|metric| self.metric(metric)), NAMED)
             )),
         }
     }
