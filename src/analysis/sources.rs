@@ -28,6 +28,8 @@ fn retrieved<'a>(suite: &Suite, attempt: &'a Attempt) -> Slots<'a> {
 pub struct Exchange<'a> {
     pub gained: Vec<&'a Text>,
     pub lost: Vec<&'a Text>,
+    /// The expected sources that both have at different ranks, where the ranking is the whole result.
+    pub moved: Vec<&'a Text>,
 }
 
 /// Within the scored depth, and only what is certain: a source is gained when the other side is known not to have had it.
@@ -48,5 +50,15 @@ pub fn exchange<'a>(suite: &Suite, before: &'a Attempt, after: &'a Attempt) -> E
         sources.sort_by_cached_key(|source| !after.question.expects(source));
         sources
     };
-    Exchange { gained: only(&has, &had, before), lost: only(&had, &has, after) }
+    let has_moved = |source: &&Text| {
+        had.contains_key(source)
+            && has.contains_key(source)
+            && before.rank_of(source) != after.rank_of(source)
+    };
+    let moved = after.question.expected().filter(|_| after.answer.is_none()).filter(has_moved);
+    Exchange {
+        gained: only(&has, &had, before),
+        lost: only(&had, &has, after),
+        moved: moved.collect(),
+    }
 }

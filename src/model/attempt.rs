@@ -90,6 +90,11 @@ impl Attempt {
         self.chunks.iter().map(|chunk| &chunk.source)
     }
 
+    /// Where `source` first stands in the chunks, from 1.
+    pub fn rank_of(&self, source: &str) -> Option<usize> {
+        self.sources().position(|own| **own == *source).map(|ahead| ahead + 1)
+    }
+
     /// Whether `source` was retrieved, if the run saved enough to tell.
     pub fn retrieved(&self, source: &str) -> Option<bool> {
         match &self.found {

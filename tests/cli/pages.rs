@@ -341,11 +341,13 @@ fn every_page_counts_a_source_below_the_scored_depth_as_missed() {
     let project = Project::new()
         .file("runs/qrels.txt", "1 0 wanted 1\n")
         .file("runs/before.trec", ranking(8).replace(" x", " before"))
+        .file("runs/higher.trec", ranking(2).replace(" x", " higher"))
         .file("runs/after.trec", ranking(12).replace(" x", " after"))
         .rendered();
     has(&project.text("grid.html"), "✓ #8✕ #12");
     has(&project.text("runs/after.html"), "1 missed an expected document in the top 10");
     has(&project.text("changes/after.html"), "Lost wanted (expected, #8 → #12)");
+    has(&project.text("changes/higher.html"), "Moved wanted (expected, #8 → #2)");
 }
 
 #[test]

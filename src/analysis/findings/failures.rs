@@ -96,7 +96,9 @@ fn in_run(name: Option<&str>, claim: &str) -> String {
 pub fn recall_without_backing(suite: &Suite, run: usize, name: Option<&str>) -> Option<Finding> {
     let is_case = |attempt: &&Attempt| {
         attempt.claims().next().is_some()
-            && attempt.claims().all(|claim| claim.backed == Some(false))
+            && attempt
+                .claims()
+                .all(|claim| claim.backed == Some(false) && attempt.quoting(claim).is_none())
             && attempt.question.expected().next().is_some()
             && attempt.question.expected().all(|source| attempt.retrieved(source) == Some(true))
     };

@@ -95,9 +95,8 @@ impl<'a> Answer<'a> {
     pub fn against(self, suite: &Suite, before: &Attempt, after: &Attempt) -> Self {
         let exchange = exchange(suite, before, after);
         let ranks = |source: &Text| {
-            let rank = |attempt: &Attempt| attempt.sources().position(|own| own == source);
-            let both = rank(before).zip(rank(after));
-            both.map(|(from, to)| format!(", #{} → #{}", from + 1, to + 1)).unwrap_or_default()
+            let both = before.rank_of(source).zip(after.rank_of(source));
+            both.map(|(from, to)| format!(", #{from} → #{to}")).unwrap_or_default()
         };
         let sources = |verb, sources: Vec<&Text>, tone| {
             let pill = |source: &&Text| match after.question.expects(source) {
@@ -113,12 +112,13 @@ impl<'a> Answer<'a> {
                 more: sources.len().saturating_sub(MOST_SOURCES),
             }
         };
-        let both = [
+        let all = [
             sources("Lost", exchange.lost, Tone::Bad),
             sources("Gained", exchange.gained, Tone::Good),
+            sources("Moved", exchange.moved, Tone::Accent),
         ];
         Self {
-            exchanged: both.into_iter().filter(|sources| !sources.pills.is_empty()).collect(),
+            exchanged: all.into_iter().filter(|sources| !sources.pills.is_empty()).collect(),
             ..self
         }
     }

@@ -138,7 +138,7 @@ impl<'a> Grid<'a> {
             slots.entry(&found.source).or_insert(Slot { expected: true, state });
         }
         for source in self.suite.missed(attempt) {
-            let rank = attempt.sources().position(|own| own == source).map(|ahead| ahead + 1);
+            let rank = attempt.rank_of(source);
             slots.insert(source, Slot { expected: true, state: State::Missing(rank) });
         }
         for source in attempt.question.expected() {

@@ -199,7 +199,7 @@ impl<'a> ChunkView<'a> {
             chunk
                 .id
                 .as_ref()
-                .filter(|id| **id != chunk.source)
+                .filter(|id| chunk.text.is_none() && **id != chunk.source)
                 .map(|id| shortened(id, 60).into_owned()),
             relevant.filter(|&&relevant| relevant != expected).map(|&relevant| {
                 if relevant { "judged relevant" } else { "judged not relevant" }.to_owned()
