@@ -121,7 +121,7 @@ fn is_local(path: &str) -> bool {
         ([_, b':', b'/' | b'\\', ..], [_, top, rest @ ..]) => {
             !top.contains([':', '{']) && (!rest.is_empty() || is_file())
         }
-        (_, [scheme, ..]) => scheme.ends_with(':') && path[scheme.len()..].starts_with("///"),
+        (_, [scheme, ..]) => scheme.ends_with(':') && path.starts_with(&format!("{scheme}///")),
         _ => false,
     }
 }
@@ -155,6 +155,7 @@ mod tests {
             "POST /v1/chat/completions to https://h.test/home/ann/a.pdf",
             "docs/a.pdf, and/or 3/4, AC/DC",
             r"Q:\n{question}\nA:\n",
+            r"\\é:",
         ] {
             assert_eq!(shortened_name(text, 1), text);
         }
