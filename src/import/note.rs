@@ -23,7 +23,9 @@ pub fn read(file: &InputFile, _config: &Config) -> Result<Option<Reading>, Probl
 
 /// Nothing unless the text is marked for publishing.
 fn parse(text: &str, origin: &Origin) -> Result<Option<Note>, Problem> {
-    let Some(matter) = FrontMatter::of(text) else { return Ok(None) };
+    // Markdown also ends a line at a lone CR.
+    let lines = text.replace("\r\n", "\n").replace('\r', "\n");
+    let Some(matter) = FrontMatter::of(&lines) else { return Ok(None) };
     // Other programs have their own uses for the key, so any other value leaves the file private.
     if matter.get("publish").and_then(|value| switch(&value.text)) != Some(true) {
         return Ok(None);
@@ -176,11 +178,13 @@ mod tests {
     #[test]
     fn front_matter_is_read_as_people_type_it() {
         let text = "\r\n--- \r\nPublish : Yes # ready\r\ntags:\r\n  - a\r\nrun: 'a: b'\r\ndecision: >\r\n  Kept:\r\n  it is fast\r\n---\r\nWhy.";
-        let note = note(text).unwrap().unwrap();
-        let excerpt = |text: &str, line| Excerpt { text: text.to_owned(), line };
-        let decision = Some(excerpt("Kept: it is fast", 7));
-        assert_eq!(note.place, Place::Run { name: excerpt("a: b", 6), decision });
-        assert_eq!(note.body, excerpt("Why.", 11));
+        for line_end in ["\r\n", "\n", "\r"] {
+            let note = note(&text.replace("\r\n", line_end)).unwrap().unwrap();
+            let excerpt = |text: &str, line| Excerpt { text: text.to_owned(), line };
+            let decision = Some(excerpt("Kept: it is fast", 7));
+            assert_eq!(note.place, Place::Run { name: excerpt("a: b", 6), decision });
+            assert_eq!(note.body, excerpt("Why.", 11));
+        }
     }
 
     #[test]
