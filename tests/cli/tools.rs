@@ -297,3 +297,18 @@ fn another_judge_or_another_tool_gets_no_verdict() {
     let project = project.json("runs/after.json", promptfoo(vec![graded(0, 0.5), graded(1, 1.0)]));
     assert_eq!(comparison(&project.summary(&[]), "faithfulness")["verdict"], "incomparable");
 }
+
+#[test]
+fn whole_numbers_may_have_a_point_as_after_a_pass_through_pandas() {
+    let mut inspect = inspect_header();
+    inspect["samples"] = json!(inspect_samples());
+    let mut deepeval = deepeval("judge");
+    deepeval["testCases"][0]["order"] = json!(0);
+    let whole = regex::Regex::new(r#""(epoch|order|promptIdx|testIdx)":\d+"#).unwrap();
+    for saved in [promptfoo(vec![graded(0, 1.0), graded(1, 0.5)]), inspect, deepeval] {
+        let summary = |text: &str| Project::new().file("runs/a.json", text).summary(&[]);
+        let text = saved.to_string();
+        assert!(whole.is_match(&text));
+        assert_eq!(summary(&whole.replace_all(&text, "$0.0")), summary(&text));
+    }
+}

@@ -83,7 +83,9 @@ impl Reader<'_> {
         self.note("llm.", call.unknown);
         self.unknown.extend(metrics.unknown_keys().map(|key| format!("metrics.{key}")));
 
-        let mut counts = load.counts.take().unwrap_or_default();
+        let counts = load.counts.take().into_iter().flatten();
+        let mut counts: Vec<_> =
+            counts.filter_map(|(label, count)| Some((label, count.count()?))).collect();
         counts.extend(load.artist_row_count.map(|count| ("artist rows".to_owned(), count)));
         counts.extend(load.release_row_count.map(|count| ("release rows".to_owned(), count)));
         let mut hits = search.results.unwrap_or_default();

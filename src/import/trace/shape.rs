@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
-use crate::import::json::{self, Name, Words};
+use crate::import::json::{self, Name, Whole, Words};
 use crate::import::native::Metrics;
 
 /// The keys of an object that the format does not have.
@@ -72,7 +72,7 @@ pub struct SavedDocument {
     #[serde(alias = "rawCsvLine")]
     pub raw: Option<Words>,
     /// In `load`, how much was read, by what it counts: {"rows in the file": 51}.
-    pub counts: Option<IndexMap<String, usize>>,
+    pub counts: Option<IndexMap<String, Whole>>,
     #[schemars(skip)]
     #[serde(default, deserialize_with = "json::count")]
     pub artist_row_count: Option<usize>,

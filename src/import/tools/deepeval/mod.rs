@@ -11,7 +11,7 @@ use crate::import::home_made::audit::{self, Stated};
 use crate::import::home_made::cell::Cell;
 use crate::import::home_made::failure;
 use crate::import::home_made::fields::{self, Fields};
-use crate::import::{InputFile, MetricList, settings};
+use crate::import::{InputFile, MetricList, json, settings};
 use crate::model::{Attempt, Direction, Evidence, Problem, Run, Score, Text, Value};
 use crate::text::words::counted;
 
@@ -36,6 +36,7 @@ struct TestRun {
 #[serde(default, rename_all = "camelCase")]
 struct Case {
     name: Cell,
+    #[serde(deserialize_with = "json::count")]
     order: Option<usize>,
     input: Cell,
     turns: Cell,

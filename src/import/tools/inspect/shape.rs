@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::import::home_made::cell::Cell;
+use crate::import::json;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -21,7 +22,8 @@ pub struct Log {
 #[serde(default)]
 pub struct Sample {
     pub id: Cell,
-    pub epoch: usize,
+    #[serde(deserialize_with = "json::count")]
+    pub epoch: Option<usize>,
     pub input: Cell,
     pub target: Cell,
     pub output: Output,

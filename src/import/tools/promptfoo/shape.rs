@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::import::home_made::cell::{Cell, EMPTY};
 use crate::import::home_made::failure;
+use crate::import::json;
 use crate::model::Text;
 
 /// A shared evaluation has its output under `data`.
@@ -45,7 +46,9 @@ pub struct Settings {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Row {
+    #[serde(deserialize_with = "json::count")]
     pub prompt_idx: Option<usize>,
+    #[serde(deserialize_with = "json::count")]
     pub test_idx: Option<usize>,
     pub prompt: Cell,
     pub provider: Cell,
