@@ -204,6 +204,12 @@ fn what_cannot_be_read_is_named_by_its_line() {
         "line 2, column rating: \"1,250\" could be 1.250 or 1250",
     );
     says("a.csv", b"q,[a] p,Status,Score,Named Scores\nA?,B,GOOD,1,\n", 2, "line 2: expected PASS");
+    says(
+        "a.csv",
+        b"q,[a] p,Status,Score,Named Scores\nA?,B,PASS,1,{f1\n",
+        2,
+        "named scores as JSON",
+    );
     says("a.csv", b"query,answer,f1\nA?,B,1\nC?,D", 0, "line 3 has fewer cells");
     says("a.csv", b"query,f1\nCaf\xe9?,1\n", 0, "not Unicode");
 }
@@ -222,4 +228,16 @@ fn retrieved_documents_that_are_names_are_matched_with_the_expected_ones() {
     assert_mean(&Project::new().file("runs/a.csv", names).summary(&[])["runs"][0], "mrr", 0.25, 2);
     let passages = format!("{header}Who?,['a.md'],['Ann wrote it.'],1\n");
     Project::new().file("runs/a.csv", passages).run(&["compare"]).says("“expected_docs” is unused");
+}
+
+#[test]
+fn numbered_context_columns_are_the_chunks_in_their_order() {
+    for names in ["context_1,context_10,context_2", "Chunk 0,Chunk 9,Chunk 1"] {
+        let table =
+            format!("id,question,f1,{names}\nq1,Who?,1,Atlas,Globe,Chart\nq2,Why?,0,Map,,\n");
+        let text = Project::new().file("runs/a.csv", table).rendered().text("questions/q1.html");
+        let places = ["Atlas", "Chart", "Globe"].map(|chunk| text.find(chunk).unwrap());
+        assert!(places.is_sorted(), "{text}");
+    }
+    assert_mean(&only_run("a.csv", "question,context_1\nWho?,0.5\n"), "context_1", 0.5, 1);
 }

@@ -106,7 +106,7 @@ impl<'a> Search<'a, '_> {
         } else {
             return None;
         };
-        Some(filled.and_then(|()| sheet.widened(self.columns)))
+        Some(filled.and_then(|()| sheet.tidied(self.columns)))
     }
 
     /// Whether the keys name columns, and those one level down do not.

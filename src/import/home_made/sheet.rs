@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::aliases::{self, Role};
 use super::cell::{Cell, EMPTY, joined};
-use super::literal;
+use super::{fields, literal};
 use crate::config::columns::Columns;
 use crate::import::table::{Table, folded};
 
@@ -69,7 +69,7 @@ impl Sheet {
                 sheet.set(i, name, &object.unwrap_or_else(|| text.into()), columns)?;
             }
         }
-        sheet.widened(columns)
+        sheet.tidied(columns)
     }
 
     /// Sets one cell, or one for each member of an object or of a list of named scores.
@@ -134,8 +134,47 @@ impl Sheet {
             .map_or_else(|| format!("row {}", row + 1), |line| format!("line {line}"))
     }
 
+    /// With one row for each question, and its passages in one cell.
+    pub fn tidied(mut self, columns: &Columns) -> Result<Self, TooWide> {
+        if !self.has(Role::Contexts, columns) {
+            self.gather_contexts(columns);
+        }
+        self.widened(columns)
+    }
+
+    /// Makes one column of lists from `context_1`, `context_2` and so on.
+    fn gather_contexts(&mut self, columns: &Columns) {
+        let number = |column: Column| {
+            let stem = column.name.trim_end_matches(|last: char| last.is_ascii_digit());
+            let number: usize = column.name[stem.len()..].parse().ok()?;
+            let stem = stem.trim_end_matches(['_', '-', '.', ' ']);
+            let alias = aliases::find(stem, columns)
+                .or_else(|| aliases::find(&format!("{stem}s"), columns))?;
+            let has_passages = column.filled().any(|cell| fields::suits(Role::Contexts, cell));
+            let is_free = !aliases::is_listed(column.name, &columns.ignore)
+                && aliases::find(column.name, columns).is_none();
+            (alias.role == Role::Contexts && has_passages && is_free).then_some(number)
+        };
+        let mut parts: Vec<_> =
+            self.columns().filter_map(|own| Some((number(own)?, own))).collect();
+        if parts.is_empty() {
+            return;
+        }
+        parts.sort_by_key(|(number, _)| *number);
+        let list = |row| {
+            let cells = parts.iter().map(|(_, column)| column.cell(row));
+            let cells: Vec<Cell> = cells.filter(|cell| !cell.is_blank()).cloned().collect();
+            if cells.is_empty() { "".into() } else { Cell::List(cells) }
+        };
+        let lists = (0..self.len).map(list).collect();
+        let names: Vec<String> = parts.iter().map(|(_, column)| column.name.to_owned()).collect();
+        self.columns.retain(|name, _| !names.contains(name));
+        let name = columns.contexts.as_deref().unwrap_or("contexts");
+        self.columns.insert(joined("(numbered)", name), lists);
+    }
+
     /// Turns one row for each question and metric into one row for each question.
-    pub fn widened(self, columns: &Columns) -> Result<Self, TooWide> {
+    fn widened(self, columns: &Columns) -> Result<Self, TooWide> {
         let (Some(metric), Some(score)) =
             (self.column(&["metric", "metric_name", "scorer"]), self.column(&["score", "value"]))
         else {

@@ -43,8 +43,11 @@ pub fn rows(table: &Table) -> Result<Option<Vec<Row>>, Problem> {
             let result = joined_cell(line.cell(column)).or_else(|| block(table, line, column..end));
             let result = result.ok_or_else(|| {
                 let remedy = "Export the evaluation again, best as JSON.";
-                Problem::new("expected PASS, FAIL or ERROR, and a score", remedy)
-                    .at(format!("line {}", line.line))
+                Problem::new(
+                    "expected PASS, FAIL or ERROR, a score, and any named scores as JSON",
+                    remedy,
+                )
+                .at(format!("line {}", line.line))
             })?;
             let heading = table.header[column].as_str();
             let (provider, label) = heading
@@ -73,7 +76,8 @@ fn block(table: &Table, line: &table::Row, columns: std::ops::Range<usize>) -> O
     let reason =
         columns.into_iter().find(|&column| folded(&table.header[column]) == "graderreason");
     let reason = reason.map_or("", |column| line.cell(column));
-    result(status, score, literal::parse(named).unwrap_or_default(), output, reason)
+    let named = if named.is_empty() { Cell::Empty } else { literal::parse(named)? };
+    result(status, score, named, output, reason)
 }
 
 /// Earlier versions wrote a whole result in one cell: `[PASS] (1.00, recall: 0.50) Text. Pass Reason: …`.
