@@ -70,9 +70,9 @@ impl<'a> About<'a> {
     }
 
     fn under(&self, keys: &'static [&str]) -> impl Iterator<Item = &'a Cell> {
-        let under =
-            |key: &'static &str| self.values.iter().filter(|(own, _)| is_among(own, &[key]));
-        keys.iter().flat_map(under).map(|(_, cell)| *cell)
+        let mut found: Vec<_> = self.values.iter().filter(|(own, _)| is_among(own, keys)).collect();
+        found.sort_by_cached_key(|(own, _)| keys.iter().position(|key| is_among(own, &[key])));
+        found.into_iter().map(|(_, cell)| *cell)
     }
 
     pub fn name(&self) -> Option<String> {
@@ -132,9 +132,8 @@ fn is_setting(key: &str, columns: &Columns) -> bool {
 }
 
 fn is_among(key: &str, keys: &[&str]) -> bool {
-    let letters = |text: &str| text.replace(['_', ' ', '-'], "");
     let key = folded(key);
-    keys.iter().any(|own| letters(own) == key)
+    keys.iter().any(|own| own.bytes().filter(|&byte| byte != b'_').eq(key.bytes()))
 }
 
 fn stated_mean(name: &str, cell: &Cell, run: &Run) -> Option<Stated> {
