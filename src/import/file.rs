@@ -103,13 +103,19 @@ impl InputFile {
     /// The whole content, unpacked. Each call reads it anew.
     pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Problem> {
         let size = match &self.held {
-            Some(bytes) if !self.gzipped => return Ok(Cow::Borrowed(bytes)),
-            Some(_) => 0,
-            None => self.origin.path.metadata().map_or(0, |found| found.len()),
+            _ if self.gzipped => self.unpacked_size(),
+            Some(bytes) => return Ok(Cow::Borrowed(bytes)),
+            None => Ok(self.origin.path.metadata().map_or(0, |found| found.len())),
         };
-        let reader = self.reader().map_err(|error| unreadable(&error));
-        let bytes = reader.and_then(|reader| unpack(reader, size));
+        let opened = size.and_then(|size| Ok((self.reader()?, size)));
+        let opened = opened.map_err(|error| unreadable(&error));
+        let bytes = opened.and_then(|(reader, size)| unpack(reader, size));
         bytes.map(Cow::Owned).map_err(|problem| problem.in_file(&self.origin))
+    }
+
+    /// Counted in a pass that keeps nothing, so that a file past the limit costs no memory.
+    fn unpacked_size(&self) -> io::Result<u64> {
+        io::copy(&mut self.reader()?.take(SIZE_LIMIT + 1), &mut io::sink())
     }
 
     /// The whole content as text, decoded once.

@@ -19,6 +19,12 @@ pub fn vectors(file: &InputFile) -> Result<Option<Vec<Vec<f32>>>, Problem> {
     let broken = |cause: String| file.problem(cause, "Save it again with numpy.save.");
     let unreadable = |error: io::Error| broken(format!("is not a whole NumPy file: {error}"));
     let bytes = file.bytes()?;
+    let text = header_text(&bytes).ok_or_else(|| broken("is not a whole NumPy file".into()))?;
+    // The header's parser takes exponential time on nested brackets, and overflows on a huge shape.
+    let count = |marks: &[u8]| text.iter().filter(|byte| marks.contains(byte)).count();
+    if count(b"{[(") > 2 || count(b"0123456789") > u64::MAX.ilog10() as usize {
+        return Ok(None);
+    }
     let mut data = &bytes[..];
     let header = NpyHeader::from_reader(&mut data).map_err(unreadable)?;
     let (DType::Plain(number), &[rows, width]) = (header.dtype(), header.shape()) else {
@@ -45,4 +51,13 @@ pub fn vectors(file: &InputFile) -> Result<Option<Vec<Vec<f32>>>, Problem> {
         Order::Fortran => flat[row..].iter().step_by(rows).copied().collect(),
     };
     Ok(Some((0..rows).map(row).collect()))
+}
+
+/// The Python dict that gives the array's type and shape. Its length follows the format's version.
+fn header_text(bytes: &[u8]) -> Option<&[u8]> {
+    match *bytes.strip_prefix(MAGIC)? {
+        [1, _, a, b, ref rest @ ..] => rest.get(..u16::from_le_bytes([a, b]).into()),
+        [_, _, a, b, c, d, ref rest @ ..] => rest.get(..u32::from_le_bytes([a, b, c, d]) as usize),
+        _ => None,
+    }
 }
