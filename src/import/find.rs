@@ -17,6 +17,8 @@ pub const WHERE_TO_PUT_RUNS: &str = "Put saved runs there, or name the files or 
 const VENDORED: [&str; 4] = ["node_modules", "__pycache__", "site-packages", "__MACOSX"];
 /// Files that mark their folder as a build cache or a Python environment.
 const VENDORED_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+/// How the names of a site's files end.
+const SITE_ENDINGS: [&str; 5] = [".html", ".css", ".js", "summary.json", "map.csv"];
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -158,7 +160,9 @@ impl Search<'_> {
         let manifest = folder.join(config::MANIFEST);
         if manifest.is_file() {
             let listed = fs::read_to_string(manifest).unwrap_or_default();
-            self.ours.extend(listed.lines().map(|line| folder.join(line)));
+            // The list may have been edited, and must not hide a run.
+            let is_of_site = |line: &&str| SITE_ENDINGS.iter().any(|ending| line.ends_with(ending));
+            self.ours.extend(listed.lines().filter(is_of_site).map(|line| folder.join(line)));
         }
     }
 

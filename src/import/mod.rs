@@ -43,6 +43,7 @@ type Reader = fn(&InputFile, &Config) -> Result<Option<Reading>, Problem>;
 
 /// The formats with the plainest marks come first, and the one that guesses comes last.
 const READERS: &[Reader] = &[
+    skip_own_summary,
     note::read,
     trace::read,
     consistency::read,
@@ -151,6 +152,12 @@ fn read_file(file: &InputFile, readers: &[Reader], config: &Config) -> Outcome {
     } else {
         "is JSON, but holds no questions with results"
     }))
+}
+
+/// A saved copy of `summary.json` has rows with scores, and would pass for a home-made run.
+fn skip_own_summary(file: &InputFile, _: &Config) -> Result<Option<Reading>, Problem> {
+    let is_ours = file.sketch()["generator"] == env!("CARGO_PKG_NAME");
+    Ok(is_ours.then(|| Reading::skip("is a summary that `report` wrote, not a run")))
 }
 
 fn no_runs(config: &Config, skipped: &[Warning]) -> Problem {

@@ -27,14 +27,22 @@ pub struct Folder {
 
 impl Folder {
     /// Makes sure that `paths` are free or ours, and lists them in the manifest.
-    pub fn claim(root: &Path, paths: &[&str]) -> Result<(Self, Vec<Warning>), Problems> {
+    /// `content` makes the file at a position in `paths`.
+    pub fn claim(
+        root: &Path,
+        paths: &[&str],
+        content: impl Fn(usize) -> String,
+    ) -> Result<(Self, Vec<Warning>), Problems> {
+        if root.symlink_metadata().is_ok() && !root.is_dir() {
+            return Err(failed(root)(ErrorKind::NotADirectory.into()).into());
+        }
         fs::create_dir_all(root).map_err(failed(root))?;
         let mut folder = Self {
             _lock: lock(&root.join(NO_JEKYLL))?,
             root: root.to_owned(),
             ours: BTreeSet::new(),
         };
-        let warnings = folder.read_manifest(paths)?;
+        let warnings = folder.read_manifest(paths, content)?;
 
         let folders: BTreeSet<&str> = paths.iter().flat_map(|path| parents(path)).collect();
         let kind =
@@ -89,9 +97,15 @@ impl Folder {
         self.write_manifest(kept.into_iter())
     }
 
-    /// After an edit by hand the list proves nothing, so only files that bear our signature count as ours.
-    fn read_manifest(&mut self, paths: &[&str]) -> Result<Vec<Warning>, Problem> {
+    /// After an edit by hand the list proves nothing, so only files that bear our signature count as
+    /// ours, and those that already hold just what we would write: a CSV file has no room to sign.
+    fn read_manifest(
+        &mut self,
+        paths: &[&str],
+        content: impl Fn(usize) -> String,
+    ) -> Result<Vec<Warning>, Problem> {
         let file = self.root.join(MANIFEST);
+        free_or_plain(&file)?;
         let manifest = match fs::read(&file) {
             Ok(bytes) => Manifest::parse(&String::from_utf8_lossy(&bytes)),
             Err(error) if error.kind() == ErrorKind::NotFound => Manifest::default(),
@@ -105,6 +119,15 @@ impl Folder {
         self.ours = named
             .filter(|path| self.is_plain_file(path) && is_signed(&self.root.join(path)))
             .collect();
+        for (position, &path) in paths.iter().enumerate() {
+            let is_same = |bytes: Vec<u8>| bytes == content(position).as_bytes();
+            if !self.ours.contains(path)
+                && self.is_plain_file(path)
+                && fs::read(self.root.join(path)).is_ok_and(is_same)
+            {
+                self.ours.insert(path.to_owned());
+            }
+        }
         Ok(vec![Warning::new(format!(
             "{MANIFEST} was changed by something else; only files that `report` plainly wrote were replaced or removed."
         ))])
@@ -129,10 +152,16 @@ fn parents(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(end, _)| &path[..end])
 }
 
-fn lock(file: &Path) -> Result<fs::File, Problem> {
-    if file.is_symlink() {
-        return Err(in_the_way(file));
+/// Opening a link would lead elsewhere, and opening a pipe would wait for ever.
+fn free_or_plain(file: &Path) -> Result<(), Problem> {
+    match file.symlink_metadata() {
+        Ok(found) if !found.is_file() => Err(in_the_way(file)),
+        _ => Ok(()),
     }
+}
+
+fn lock(file: &Path) -> Result<fs::File, Problem> {
+    free_or_plain(file)?;
     let opened = fs::File::options()
         .write(true)
         .create(true)

@@ -44,7 +44,8 @@ pub fn files<'a>(context: &'a Context<'a>, stylesheet: Option<String>) -> Site<'
 /// Replaces the last site in the output folder with this one.
 pub fn write(site: &Site, context: &Context) -> Result<Vec<Warning>, Problems> {
     let paths: Vec<&str> = site.files.iter().map(|file| file.address.path()).collect();
-    let (folder, mut warnings) = Folder::claim(context.config.output(), &paths)?;
+    let content = |position: usize| site.files[position].make(&site.shell);
+    let (folder, mut warnings) = Folder::claim(context.config.output(), &paths, content)?;
     let write = |file: &File| {
         let content = file.make(&site.shell);
         folder.write(file.address.path(), content.as_bytes()).map(|()| content.len() as u64)

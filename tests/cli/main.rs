@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod experiment;
+mod faults;
 mod findings;
 mod harnesses;
 mod home_made;
