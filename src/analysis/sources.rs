@@ -32,12 +32,14 @@ pub struct Exchange<'a> {
     pub moved: Vec<&'a Text>,
 }
 
-/// Within the scored depth, and only what is certain: a source is gained when the other side is known not to have had it.
+/// Within the scored depth, and only what is certain: a source is gained when the other side is
+/// known not to have had it.
 pub fn exchange<'a>(suite: &Suite, before: &'a Attempt, after: &'a Attempt) -> Exchange<'a> {
     if before.error.is_some() || after.error.is_some() {
         return Exchange::default();
     }
     let (had, has) = (retrieved(suite, before), retrieved(suite, after));
+    let expected = after.question.expected_set();
     let only = |own: &Slots<'a>, others: &Slots, other: &Attempt| {
         let known_absent = |source: &str| {
             other.ranked || (other.found.is_some() && other.question.expects(source))
@@ -47,7 +49,7 @@ pub fn exchange<'a>(suite: &Suite, before: &'a Attempt, after: &'a Attempt) -> E
             .copied()
             .filter(|source| !others.contains_key(source) && known_absent(source))
             .collect();
-        sources.sort_by_cached_key(|source| !after.question.expects(source));
+        sources.sort_by_cached_key(|source| !expected.contains(source));
         sources
     };
     let has_moved = |source: &&Text| {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::{Claim, MetricKey, Score, Text};
 
 #[derive(Clone, Debug, Default)]
@@ -23,6 +25,11 @@ pub struct Question {
 impl Question {
     pub fn expected(&self) -> impl Iterator<Item = &Text> {
         self.judgments.iter().filter(|judgment| judgment.relevant).map(|judgment| &judgment.source)
+    }
+
+    /// For asking [`Self::expects`] about a whole ranking.
+    pub fn expected_set(&self) -> HashSet<&Text> {
+        self.expected().collect()
     }
 
     pub fn expects(&self, source: &str) -> bool {
@@ -105,21 +112,24 @@ impl Attempt {
 
     /// The expected sources that are known not to have been retrieved, and were needed.
     pub fn missing(&self) -> Vec<&Text> {
-        let expected = || self.question.expected();
-        let satisfied = self.question.any_source
-            && expected().any(|source| self.retrieved(source) == Some(true));
-        if satisfied || self.error.is_some() {
-            return Vec::new();
-        }
-        expected().filter(|source| self.retrieved(source) == Some(false)).collect()
+        self.missing_within(None)
     }
 
     /// As [`Self::missing`], but with a `cut` only that many chunks count as retrieved.
     pub fn missing_within(&self, cut: Option<usize>) -> Vec<&Text> {
-        let Some(cut) = cut else { return self.missing() };
-        let is_kept = |source: &&Text| self.sources().take(cut).any(|own| own == *source);
-        let (found, missing): (Vec<_>, Vec<_>) = self.question.expected().partition(is_kept);
-        if self.question.any_source && !found.is_empty() { Vec::new() } else { missing }
+        if self.error.is_some() || self.question.judgments.is_empty() {
+            return Vec::new();
+        }
+        let kept: HashSet<&Text> = match (&self.found, cut) {
+            (Some(found), None) => found.iter().map(|found| &found.source).collect(),
+            (None, None) if !self.ranked => return Vec::new(),
+            _ => self.sources().take(cut.unwrap_or(usize::MAX)).collect(),
+        };
+        let expected = || self.question.expected();
+        if self.question.any_source && expected().any(|source| kept.contains(source)) {
+            return Vec::new();
+        }
+        expected().filter(|source| !kept.contains(source)).collect()
     }
 
     /// Whether it declined when it should have answered, or the reverse.

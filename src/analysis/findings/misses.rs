@@ -1,5 +1,8 @@
 //! Why an expected source was not retrieved, claiming no more than the run saved.
 
+use foldhash::fast::FixedState;
+use indexmap::IndexMap;
+
 use super::called;
 use crate::analysis::sources::slots;
 use crate::model::{Attempt, Candidate, Chunk, Text};
@@ -93,27 +96,33 @@ pub struct Retrieval<'a> {
     attempt: &'a Attempt,
     kept: usize,
     crowd: Option<Crowd<'a>>,
+    /// Of the pool, or else of the chunks: each source in order, and how many places are ahead of it.
+    ahead: IndexMap<&'a str, usize, FixedState>,
 }
 
 impl<'a> Retrieval<'a> {
     /// With a `cut`, the chunks after it are candidates that were not kept.
     pub fn of(attempt: &'a Attempt, cut: Option<usize>) -> Self {
         let kept = cut.unwrap_or(attempt.chunks.len());
-        Self { attempt, kept, crowd: Crowd::of(&attempt.chunks[..kept]) }
+        let pool = attempt.candidates.iter().map(|candidate| &candidate.source);
+        let chunks = attempt.sources().filter(|_| attempt.candidates.is_empty());
+        let mut ahead = IndexMap::default();
+        for (place, source) in pool.chain(chunks).enumerate() {
+            ahead.entry(&**source).or_insert(place);
+        }
+        Self { attempt, kept, crowd: Crowd::of(&attempt.chunks[..kept]), ahead }
     }
 
     pub fn explain(&self, source: &str) -> Miss<'a> {
         let pool = &self.attempt.candidates;
         if pool.is_empty() {
-            return self
-                .among(self.attempt.chunks.iter().map(|chunk| &chunk.source), source)
-                .unwrap_or_else(|| {
-                    let all_kept = self.kept == self.attempt.chunks.len();
-                    match self.crowd.clone().filter(|crowd| all_kept && crowd.is_heavy()) {
-                        Some(crowd) => Miss::Crowded { crowd, proven: false },
-                        None => Miss::Unexplained,
-                    }
-                });
+            return self.among(source).unwrap_or_else(|| {
+                let all_kept = self.kept == self.attempt.chunks.len();
+                match self.crowd.clone().filter(|crowd| all_kept && crowd.is_heavy()) {
+                    Some(crowd) => Miss::Crowded { crowd, proven: false },
+                    None => Miss::Unexplained,
+                }
+            });
         }
         let own = || (1..).zip(pool).filter(|(_, candidate)| *candidate.source == *source);
         if let Some((rank, _)) = own().next().filter(|(rank, _)| *rank > self.kept)
@@ -123,20 +132,14 @@ impl<'a> Retrieval<'a> {
         {
             return Miss::Dropped { search_rank, rank };
         }
-        self.among(pool.iter().map(|candidate| &candidate.source), source)
-            .unwrap_or(Miss::NotInPool { pool: pool.len() })
+        self.among(source).unwrap_or(Miss::NotInPool { pool: pool.len() })
     }
 
-    /// Why a source that is in `ranking` was not kept.
-    fn among(
-        &self,
-        ranking: impl Iterator<Item = &'a Text> + Clone,
-        source: &str,
-    ) -> Option<Miss<'a>> {
-        let ahead = ranking.clone().position(|own| **own == *source)?;
-        let fits_with_one_slot_each = || slots(ranking.take(ahead)).len() < self.kept;
+    /// Why a source that is in the ranking was not kept.
+    fn among(&self, source: &str) -> Option<Miss<'a>> {
+        let (sources_ahead, _, &ahead) = self.ahead.get_full(source)?;
         Some(match &self.crowd {
-            Some(crowd) if ahead >= self.kept && fits_with_one_slot_each() => {
+            Some(crowd) if ahead >= self.kept && sources_ahead < self.kept => {
                 Miss::Crowded { crowd: crowd.clone(), proven: true }
             }
             _ => Miss::BelowCut { rank: ahead + 1, kept: self.kept },

@@ -138,7 +138,11 @@ impl<'a> Grid<'a> {
             slots.entry(&found.source).or_insert(Slot { expected: true, state });
         }
         for source in self.suite.missed(attempt) {
-            let rank = attempt.rank_of(source);
+            let rank = match slots.get(source).map(|slot| slot.state) {
+                Some(State::Rank(rank)) => Some(rank),
+                Some(_) => attempt.rank_of(source),
+                None => None,
+            };
             slots.insert(source, Slot { expected: true, state: State::Missing(rank) });
         }
         for source in attempt.question.expected() {

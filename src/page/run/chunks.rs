@@ -94,8 +94,9 @@ impl<'a> Chunks<'a> {
         let mut cited: Vec<usize> = attempt.claims().filter_map(|claim| claim.chunk).collect();
         cited.sort_unstable();
         let is_cited = |rank: usize| cited.binary_search(&rank).is_ok();
+        let expected = attempt.question.expected_set();
         let is_prominent = |&(rank, chunk): &(usize, &Chunk)| {
-            rank <= TOP || is_cited(rank) || attempt.question.expects(&chunk.source)
+            rank <= TOP || is_cited(rank) || expected.contains(&chunk.source)
         };
         let (mut shown, mut others): (Vec<_>, Vec<_>) =
             (1..).zip(&attempt.chunks).partition(is_prominent);
