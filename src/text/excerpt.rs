@@ -9,11 +9,14 @@ use super::{Html, markdown, words};
 
 /// The bytes that `text` takes once it is escaped.
 pub fn weight(text: &str) -> usize {
-    text.len() + 4 * text.bytes().filter(|&byte| is_escaped(byte)).count()
+    // A count that fits in a byte is one that the compiler vectorises.
+    let escaped = |part: &[u8]| part.iter().map(|&byte| u8::from(is_escaped(byte))).sum::<u8>();
+    text.len()
+        + 4 * text.as_bytes().chunks(128).map(|part| usize::from(escaped(part))).sum::<usize>()
 }
 
 fn is_escaped(byte: u8) -> bool {
-    matches!(byte, b'<' | b'>' | b'&' | b'"' | b'\'')
+    (byte == b'<') | (byte == b'>') | (byte == b'&') | (byte == b'"') | (byte == b'\'')
 }
 
 /// The start of a text. It prints escaped, and says how much was left out.

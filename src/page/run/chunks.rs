@@ -180,14 +180,12 @@ impl<'a> ChunkView<'a> {
         let excerpt = Excerpt::new(chunk.text.as_deref().unwrap_or_default(), room(attempt));
         let mut shared = Vocabulary::default();
         let text = if anchor.is_some() {
-            let mut claimed: Vocabulary = attempt
-                .claims()
-                .filter(|claim| claim.chunk == Some(rank))
-                .flat_map(|claim| overlap::vocabulary(&claim.text))
-                .collect();
+            let citing = attempt.claims().filter(|claim| claim.chunk == Some(rank));
+            let claimed = overlap::vocabulary(
+                &citing.map(|claim| &*claim.text).collect::<Vec<_>>().join(" "),
+            );
             let marked = overlap::marked(excerpt.text, |word| {
-                shared.extend(claimed.take(word));
-                shared.contains(word)
+                claimed.get(word).map(|word| shared.insert(word.clone())).is_some()
             });
             excerpt.finish(marked)
         } else {
