@@ -81,7 +81,9 @@ fn default_headline(metrics: &[&Metric], runs: &[Run]) -> Option<usize> {
         let word = HEADLINES.iter().position(|word| {
             metric.key.has_word(word) && !(is_about_ranks && word.starts_with("correct"))
         });
-        (std::cmp::Reverse(scoring), word.unwrap_or(HEADLINES.len()))
+        // Of several depths, the usual one.
+        let is_unusual = metric.key.has_word("ndcg") && !metric.key.as_str().ends_with("@10");
+        (std::cmp::Reverse(scoring), word.unwrap_or(HEADLINES.len()), is_unusual)
     };
     let quality = metrics.iter().enumerate().filter(|(_, metric)| metric.is_quality());
     quality.min_by_key(|(_, metric)| preference(metric)).map(|(index, _)| index)
