@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Console;
 use crate::analysis::Study;
@@ -71,7 +71,7 @@ pub fn study(config: &Config, console: &Console) -> Result<Study, Problems> {
     for (remark, runs) in remarks {
         console.note(&format!("{}: {remark}", list(runs, 2)));
     }
-    for notice in study.suites.iter().flat_map(|suite| &suite.notices) {
+    for notice in IndexSet::<_>::from_iter(study.suites.iter().flat_map(|suite| &suite.notices)) {
         console.note(notice);
     }
     for failure in &study.companions.failures {

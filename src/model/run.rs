@@ -15,7 +15,7 @@ pub struct Run {
     pub date: Option<Timestamp>,
     /// The setup that the run says it repeats.
     pub setup: Option<String>,
-    /// Which of a file's several runs this is. Runs with totals only are compared label against label.
+    /// Which of a file's several runs this is. The gate compares two such files label against label.
     pub label: Option<String>,
     /// The file says that this is the one, of its several, that is in use.
     pub is_default: bool,

@@ -139,6 +139,28 @@ fn per_query_scores_pair_by_id_but_not_across_search_types() {
     assert_eq!(project.summary(&[])["comparisons"][0]["verdict"], "incomparable");
 }
 
+#[test]
+fn files_with_the_same_arms_are_gated_arm_against_arm() {
+    let arm = |score: f64| json!({"ndcg@1": {"q0": 1}, "ndcg@10": Value::from_iter((0..10).map(|i| (format!("q{i}"), score)))});
+    let file = |day: &str, weak: f64| json!({"generated": day, "legs": {"leg": {"strong": arm(0.9), "weak": arm(weak)}}});
+    let project = Project::new()
+        .json("runs/monday.json", file("2026-08-03", 0.4))
+        .json("runs/tuesday.json", file("2026-08-04", 0.5));
+    let passed =
+        project.run(&["check"]).exits(0).prints("tuesday/leg/weak: ndcg@10").prints("0.40 → 0.50");
+    assert_eq!(passed.stdout.matches("None is missing").count(), 1);
+    lacks(&passed.stderr, "blind");
+    let backwards = ["check", "--baseline", "tuesday", "--candidate", "monday"];
+    project.run(&backwards).exits(1).prints("0.50 → 0.40");
+    let across = ["check", "--baseline", "tuesday/leg/strong", "--candidate", "tuesday/leg/weak"];
+    project.run(&across).exits(1).prints("0.90 → 0.50");
+    project.run(&["compare"]).says("label by label").prints("on nDCG@10");
+
+    // Which arm replaced which cannot be told.
+    let renamed = file("2026-08-04", 0.1).to_string().replace("weak", "other");
+    project.file("runs/tuesday.json", renamed).run(&["check"]).exits(2).says("--candidate");
+}
+
 fn wikantik_run() -> Value {
     let row = |query: &str, rank: i32, error: Option<&str>| json!({"query": query, "ideal_page": "Page", "category": "", "rank": rank, "error": error});
     let failure = Some("URLError: no route to https://wiki.intranet.test/api");

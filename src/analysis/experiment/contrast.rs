@@ -109,7 +109,7 @@ fn outline(own: &ScoredRun) -> ScoredRun {
         ..Run::default()
     };
     let attempts_of = vec![Vec::new(); own.attempts_of.len()];
-    ScoredRun { run, setup: 0, attempts_of, groups: Vec::new(), scores: Vec::new() }
+    ScoredRun { run, setup: 0, part_of: None, attempts_of, groups: Vec::new(), scores: Vec::new() }
 }
 
 /// Each side's scores. A pair counts for a question only when both of its sides scored it, so that

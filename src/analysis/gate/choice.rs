@@ -13,7 +13,7 @@ use crate::text::words::list;
 pub struct Choice<'a> {
     pub candidate: Side,
     pub baseline: Option<Side>,
-    /// One, except that files of totals are judged label against label.
+    /// One, except that files of several runs are judged label against label.
     pub bouts: Vec<Bout<'a>>,
     pub warnings: Vec<String>,
 }
@@ -35,8 +35,8 @@ impl<'a> Place<'a> {
         &self.0.setups[self.1].name
     }
 
-    fn sweep(self) -> Option<&'a str> {
-        self.0.runs_of(self.1).next()?.sweep()
+    fn part_of(self) -> Option<&'a str> {
+        self.0.runs_of(self.1).next()?.part_of.as_deref()
     }
 
     fn label(self) -> Option<&'a str> {
@@ -48,7 +48,7 @@ impl<'a> Place<'a> {
     }
 }
 
-/// What can stand on one side: a setup, or a whole file of labelled totals.
+/// What can stand on one side: a setup, or a whole file of labelled runs.
 #[derive(Clone)]
 struct Entrant<'a> {
     name: &'a str,
@@ -60,7 +60,7 @@ impl<'a> Entrant<'a> {
         let mut entrants: IndexMap<&str, Vec<Place>> = IndexMap::new();
         for suite in &study.suites {
             for place in (0..suite.setups.len()).map(|setup| Place(suite, setup)) {
-                entrants.entry(place.sweep().unwrap_or(place.name())).or_default().push(place);
+                entrants.entry(place.part_of().unwrap_or(place.name())).or_default().push(place);
             }
         }
         entrants.into_iter().map(|(name, places)| Self { name, places }).collect()
@@ -235,7 +235,8 @@ fn bouts<'a>(candidate: &Entrant<'a>, baseline: Option<&Entrant<'a>>) -> Vec<Bou
     let is_single = candidate.places.len() == 1 && opposite.len() <= 1;
     let bout = |&own: &Place<'a>| {
         let matches = |other: &&Place| {
-            own.shares_suite(**other) && (is_single || own.label() == other.label())
+            let meets_any = is_single || other.label().is_none();
+            own.shares_suite(**other) && (meets_any || own.label() == other.label())
         };
         let baseline = opposite.iter().find(matches).map(|other| other.1);
         Bout { suite: own.0, candidate: own.1, baseline, label: (!is_single).then(|| own.name()) }

@@ -87,25 +87,18 @@ pub fn same_labels(trial: &Trial) -> Option<Check> {
     Some(Check::new(trial.titled(COMPARABLE.to_owned()), false, figures))
 }
 
-/// Judged on the metric that lost most. One that no rule needs and the candidate never measured aside.
-pub fn coverage(trial: &Trial, targets: &[Target], limit: f64) -> Option<Check> {
-    let counts = |own: &&Comparison| {
-        let metric = &trial.suite.metrics[own.metric].metric;
-        let is_measured =
-            trial.suite.runs_of(own.candidate).any(|own| own.run.measures(&metric.key));
-        own.coverage.wanted > 0
-            && (is_gated(own, trial, targets) || (metric.is_quality() && is_measured))
-    };
-    let counted_in = trial.comparisons.iter().filter(counts);
-    let worst =
-        counted_in.min_by(|a, b| b.coverage.share_lost().total_cmp(&a.coverage.share_lost()))?;
+/// One check, for the label that lost most.
+pub fn coverage(trials: &[Trial], targets: &[Target], limit: f64) -> Option<Check> {
+    let lost_most = trials.iter().filter_map(|trial| Some((trial, least_covered(trial, targets)?)));
+    let (trial, worst) =
+        lost_most.min_by(|a, b| b.1.coverage.share_lost().total_cmp(&a.1.coverage.share_lost()))?;
     let figures = match worst.coverage.lost() {
         0 => "None is missing.".to_owned(),
-        _ => format!(
+        _ => trial.titled(format!(
             "On {} there is no score for {}.",
             trial.key(worst.metric),
             worst.coverage.loss()
-        ),
+        )),
     };
     let rule = format!("At most {}% of the scores may be missing", plain(limit * 100.0));
     let mut check = Check::new(rule, worst.coverage.share_lost() <= limit + 1e-9, figures);
@@ -119,8 +112,21 @@ pub fn coverage(trial: &Trial, targets: &[Target], limit: f64) -> Option<Check> 
     Some(check)
 }
 
+/// The metric that lost most. One that no rule needs and the candidate never measured aside.
+fn least_covered<'a>(trial: &'a Trial, targets: &[Target]) -> Option<&'a Comparison> {
+    let counts = |own: &&Comparison| {
+        let metric = &trial.suite.metrics[own.metric].metric;
+        let is_measured =
+            trial.suite.runs_of(own.candidate).any(|own| own.run.measures(&metric.key));
+        own.coverage.wanted > 0
+            && (is_gated(own, trial, targets) || (metric.is_quality() && is_measured))
+    };
+    let counted_in = trial.comparisons.iter().filter(counts);
+    counted_in.min_by(|a, b| b.coverage.share_lost().total_cmp(&a.coverage.share_lost()))
+}
+
 pub fn doubts(trial: &Trial, targets: &[Target]) -> Vec<String> {
-    let mut doubts: Vec<String> = blindness(trial, targets).into_iter().collect();
+    let mut doubts = Vec::new();
     for (verdict, what) in
         [(Verdict::Worse, "is clearly worse"), (Verdict::Incomparable, "can't be compared")]
     {
@@ -158,8 +164,15 @@ pub fn doubts(trial: &Trial, targets: &[Target]) -> Vec<String> {
     doubts
 }
 
-/// Why the gate could not have caught a regression.
-fn blindness(trial: &Trial, targets: &[Target]) -> Option<String> {
+/// Why the gate could not have caught a regression. That a change left some labels alone is no reason.
+pub fn blindness(trials: &[Trial], targets: &[Target]) -> Vec<String> {
+    let all = trials.iter().flat_map(|trial| gated(trial, targets));
+    let is_identical =
+        all.filter(|own| own.change.delta.is_some()).all(|own| own.verdict == Verdict::Identical);
+    trials.iter().filter_map(|trial| blind_spot(trial, targets, is_identical)).collect()
+}
+
+fn blind_spot(trial: &Trial, targets: &[Target], is_identical: bool) -> Option<String> {
     let judged: Vec<&Comparison> =
         gated(trial, targets).filter(|own| own.change.delta.is_some()).collect();
     let paired = judged.iter().map(|own| own.change.paired).max()?;
@@ -168,7 +181,7 @@ fn blindness(trial: &Trial, targets: &[Target]) -> Option<String> {
     let fewest = sign_flip::fewest_moved(judged.len());
     let why = if by_verdict && trial.suite.is_totals_only() {
         "totals alone can never be clearly worse. Give a rule such as --max-drop KEY=X".to_owned()
-    } else if is_relative && judged.iter().all(|own| own.verdict == Verdict::Identical) {
+    } else if is_relative && is_identical {
         "every question is identical in both runs. Check that the candidate really ran the change"
             .to_owned()
     } else if by_verdict

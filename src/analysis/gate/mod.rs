@@ -79,15 +79,16 @@ pub fn judge(study: &Study, config: &Config) -> Result<Ruling, Problems> {
         let figures = "They share neither their questions nor a data set.".to_owned();
         checks.push(Check::new(guards::COMPARABLE.to_owned(), false, figures));
     }
+    warnings.extend(guards::blindness(&trials, &targets));
     for trial in &trials {
         if rules.is_empty() {
             checks.extend(guards::nothing_worse(trial));
         }
         checks.extend(guards::comparable(trial, &targets));
         checks.extend(guards::same_labels(trial));
-        checks.extend(guards::coverage(trial, &targets, limit));
         warnings.extend(guards::doubts(trial, &targets));
     }
+    checks.extend(guards::coverage(&trials, &targets, limit));
     if checks.is_empty() {
         return Err(Problem::new(
             "the runs have no quality scores to check",

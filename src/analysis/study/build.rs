@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::setups::{self, Grouping};
 use super::{ScoredRun, Setup, Study, Suite};
-use super::{baseline, metrics, pairing, questions, scores, suites};
+use super::{baseline, metrics, pairing, parts, questions, scores, suites};
 use crate::analysis::findings::roles;
 use crate::analysis::{comparison, ranking};
 use crate::config::Config;
@@ -60,6 +60,7 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
     let unscored = |(run, attempts_of)| ScoredRun {
         run,
         setup: 0,
+        part_of: None,
         attempts_of,
         groups: Vec::new(),
         scores: Vec::new(),
@@ -75,6 +76,7 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
         let asked = questions::asked(&suite, &runs);
         suite.setups.push(Setup { name, family, runs, asked, scores: vec![], bands: vec![] });
     }
+    parts::mark(&mut suite);
     scores::fill(&mut suite, &metrics);
     suite.metrics =
         metrics.into_iter().enumerate().map(|(i, own)| metrics::shown(own, i, &suite)).collect();
@@ -83,5 +85,6 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
     suite.pairings = pairing::all(&suite);
     suite.comparisons = comparison::all(&suite, config);
     suite.notices = [grouping.notices, notices, pairing::notices(&suite)].concat();
+    suite.notices.extend(parts::notice(&suite));
     suite
 }

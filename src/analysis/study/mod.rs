@@ -6,6 +6,7 @@ pub mod baseline;
 mod build;
 mod metrics;
 pub mod pairing;
+mod parts;
 mod questions;
 mod scores;
 mod setups;
@@ -96,15 +97,20 @@ impl Suite {
     pub fn setup_named(&self, name: &str) -> Option<usize> {
         let by_run = || self.runs.iter().find(|own| own.run.name == name).map(|own| own.setup);
         let by_family = || self.setups.iter().position(|setup| setup.family == name);
-        let by_file =
-            || self.runs.iter().find(|own| own.sweep() == Some(name)).map(|own| own.setup);
+        let by_file = || {
+            self.runs.iter().find(|own| own.part_of.as_deref() == Some(name)).map(|own| own.setup)
+        };
         let by_name = self.setups.iter().position(|setup| setup.name == name);
         by_name.or_else(by_run).or_else(by_family).or_else(by_file)
     }
 
     /// Every name that [`Self::setup_named`] knows.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let runs = self.runs.iter().flat_map(|own| [Some(&*own.run.name), own.sweep()]).flatten();
+        let runs = self
+            .runs
+            .iter()
+            .flat_map(|own| [Some(&*own.run.name), own.part_of.as_deref()])
+            .flatten();
         runs.chain(self.setups.iter().flat_map(|setup| [&*setup.name, &*setup.family]))
     }
 
@@ -149,6 +155,8 @@ pub struct ScoredRun {
     /// With any ranking metrics that we computed added to its attempts.
     pub run: Run,
     pub setup: usize,
+    /// The name of its file, where the gate takes all the runs of that file for one side.
+    pub part_of: Option<String>,
     /// For each question, its attempts as indexes into `run.attempts`.
     pub attempts_of: Vec<Vec<usize>>,
     /// For each question, the group that this run gave it, else the one that the suite gives it.
@@ -158,13 +166,6 @@ pub struct ScoredRun {
 }
 
 impl ScoredRun {
-    /// For one of a file's labelled totals: the file's name, without its extension.
-    pub fn sweep(&self) -> Option<&str> {
-        let file = &self.run.origin.shown;
-        let is_part = self.run.totals.is_some() && self.run.label.is_some();
-        is_part.then(|| file.rsplit_once('.').map_or(&**file, |(stem, _)| stem))
-    }
-
     pub fn attempts(&self, question: usize) -> impl Iterator<Item = &Attempt> {
         self.attempts_of[question].iter().map(|&attempt| &self.run.attempts[attempt])
     }

@@ -17,7 +17,7 @@ pub struct Pair<'a> {
     pub baseline: Option<&'a str>,
 }
 
-/// What the gate takes for one side: a setup, or a whole file of labelled totals.
+/// What the gate takes for one side: a setup, or a whole file of labelled runs.
 #[derive(Default)]
 struct Side<'a> {
     name: &'a str,
@@ -61,7 +61,7 @@ fn sides(study: &Study) -> impl Iterator<Item = Side<'_>> {
     let mut sides: IndexMap<&str, Side> = IndexMap::new();
     for (index, suite) in study.suites.iter().enumerate() {
         for own in &suite.runs {
-            let name = own.sweep().unwrap_or(&suite.setups[own.setup].name);
+            let name = own.part_of.as_deref().unwrap_or(&suite.setups[own.setup].name);
             let side = sides.entry(name).or_insert_with(|| Side { name, ..Side::default() });
             side.runs.push(&own.run);
             side.suites.push(index);
