@@ -88,7 +88,10 @@ impl Attempt {
     /// The rank of the first chunk that holds a claim word for word, unless the claim is a mere phrase.
     pub fn quoting(&self, claim: &Claim) -> Option<usize> {
         let words = Some(claim.text.trim()).filter(|text| text.split(' ').nth(4).is_some())?;
-        let holds = |chunk: &Chunk| chunk.text.as_ref().is_some_and(|text| text.contains(words));
+        let finder = memchr::memmem::Finder::new(words);
+        let holds = |chunk: &Chunk| {
+            chunk.text.as_ref().is_some_and(|text| finder.find(text.as_bytes()).is_some())
+        };
         self.chunks.iter().position(holds).map(|ahead| ahead + 1)
     }
 

@@ -36,13 +36,9 @@ pub fn document(text: &str) -> Html {
 pub fn is_plain(text: &str) -> bool {
     let starts_block =
         !text.starts_with(char::is_alphabetic) && text.chars().any(|letter| !letter.is_numeric());
+    let marks = [*b"\n\r\0", *b"*_`", *b"[<~", *b"\\&&"];
     !starts_block
-        && !text.bytes().any(|byte| {
-            matches!(
-                byte,
-                b'\n' | b'\r' | b'*' | b'_' | b'`' | b'[' | b'<' | b'~' | b'\\' | b'&' | 0
-            )
-        })
+        && marks.iter().all(|&[a, b, c]| memchr::memchr3(a, b, c, text.as_bytes()).is_none())
 }
 
 fn render(text: &str, heading_shift: usize, line_break: Event) -> Html {

@@ -11,7 +11,12 @@ pub fn fixed(value: f64, decimals: usize) -> String {
         return DASH.to_owned();
     }
     // Printing a whole number is many times faster than printing to a given precision.
-    let digits = format!("{units:0>width$}", width = decimals + 1);
+    let width = decimals + 1;
+    let digits = if units < 1e15 {
+        format!("{:0width$}", units as u64)
+    } else {
+        format!("{units:0>width$}")
+    };
     let (whole, fraction) = digits.split_at(digits.len() - decimals);
     let mut text = String::with_capacity(digits.len() + 4);
     if value < 0.0 && units > 0.0 {
