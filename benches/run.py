@@ -91,6 +91,8 @@ def floor(bench: Bench) -> Iterator[Row]:
     cpu = statistics.median(usage.cpu for usage, _ in rounds)
     work = f"10 runs of 1,000 questions ({size_mb(runs):.0f} MB), CPU"
     yield Row(work, cpu, "parse and write", seconds, "s", 5)
+    wall = statistics.median(usage.wall for usage, _ in rounds)
+    yield Row("The same, wall time", wall, "parse and write", seconds, "s", 5)
 
 
 def scale(bench: Bench) -> Iterator[Row]:
