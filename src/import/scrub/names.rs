@@ -12,6 +12,8 @@ use crate::model::{Attempt, Companions, Inputs, Run, Score, Text};
 
 /// With `hide_text`, a name of more words than this is taken for text.
 const MOST_WORDS: usize = 10;
+/// The same for a name that ends as a sentence does.
+const MOST_WORDS_WITH_STOP: usize = 3;
 
 /// Sees a name, and may give another for it.
 type Visitor<'a> = dyn FnMut(&str) -> Option<Text> + 'a;
@@ -38,7 +40,9 @@ pub fn clean(inputs: &mut Inputs, hide_text: bool, known: &mut Known) {
 
 /// For a name that was made from a passage, or that is one: harnesses often save text as the source.
 fn hash_of_text(name: &str) -> Option<String> {
-    let made = || private::is_prose(name, MOST_WORDS).then(|| passage::source(name));
+    let has_stop = name.trim_end().ends_with(['.', '!', '。', '！']);
+    let most_words = if has_stop { MOST_WORDS_WITH_STOP } else { MOST_WORDS };
+    let made = || private::is_prose(name, most_words).then(|| passage::source(name));
     passage_hash(name).map(str::to_owned).or_else(|| passage_hash(&made()?).map(str::to_owned))
 }
 

@@ -109,6 +109,20 @@ fn sources_that_were_named_after_their_text_are_hidden_with_it() {
 }
 
 #[test]
+fn a_short_sentence_in_place_of_a_source_is_hidden_and_a_short_name_is_not() {
+    let retrieved = ["Tidewater Freight Inc.", "The code is zzq.", "密码保存在保险柜里zzq。"];
+    let result = json!({"question": "Q?", "expected": [retrieved[1]], "retrieved": retrieved});
+    let project = Project::new()
+        .json("runs/a.json", json!({"results": [result]}))
+        .file("report.toml", "publish.hide_text = true");
+    assert_eq!(project.summary(&[])["runs"][0]["metrics"]["mrr"]["mean"], 0.5);
+    let site = project.rendered().site();
+    let text: String = site.values().map(|bytes| String::from_utf8_lossy(bytes)).collect();
+    assert_no_marker(&text);
+    assert!(text.contains(retrieved[0]));
+}
+
+#[test]
 fn a_source_that_is_a_path_still_matches_the_expected_one() {
     let summary = planted("open").summary(&["--keep-going", "--metric", "mrr"]);
     assert_eq!(run_in(&summary, "before")["metrics"]["mrr"]["mean"], 0.5);
