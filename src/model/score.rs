@@ -11,8 +11,9 @@ pub enum Value {
     Unscored,
     /// The judge or the system failed.
     Failed,
-    /// A failure that the tool saved as 0: it counts in the mean, as the tool has it, but is never paired.
-    FailedAsZero,
+    /// A failure that the tool saved as 0, or a score that it averaged such a 0 into. It counts in
+    /// the mean, as the tool has it, but is never paired.
+    Tainted(f64),
 }
 
 impl Value {
@@ -32,13 +33,13 @@ impl Value {
     /// What it adds to the run's mean, if anything.
     pub fn counted(self) -> Option<f64> {
         match self {
-            Self::FailedAsZero => Some(0.0),
+            Self::Tainted(number) => Some(number),
             other => other.scored(),
         }
     }
 
     pub fn is_failure(self) -> bool {
-        matches!(self, Self::Failed | Self::FailedAsZero)
+        matches!(self, Self::Failed | Self::Tainted(_))
     }
 }
 

@@ -173,7 +173,10 @@ fn a_zero_beside_a_judges_error_is_counted_but_not_paired() {
     let summary = project.summary(&[]);
     assert_mean(run_in(&summary, "before"), "quality_score", 0.0, 2);
     assert_eq!(comparison(&summary, "quality_score")["n"], 1);
-    has(&warnings(&summary), "1 answer could not be judged, yet got a 0 for quality_score");
+    has(
+        &warnings(&summary),
+        "1 answer could not be judged, yet got a 0 that went into quality_score",
+    );
 }
 
 #[test]

@@ -84,11 +84,29 @@ fn a_promptfoo_judge_failure_stays_in_the_mean_and_out_of_the_comparison() {
     assert_eq!(run_in(&summary, "after")["errors"], 1);
     assert_eq!(comparison(&summary, "faithfulness")["n"], 2);
     assert_near(&comparison(&summary, "faithfulness")["delta"], -0.25);
-    has(&warnings(&summary), "1 answer could not be judged, yet got a 0 for faithfulness");
+    has(
+        &warnings(&summary),
+        "1 answer could not be judged, yet got a 0 that went into faithfulness",
+    );
     let text = site_text(&project);
     has(&text, "Shelf 1 holds atlases.");
     has(&text, "Error: timed out");
     lacks(&text, "callApi");
+}
+
+#[test]
+fn a_promptfoo_score_that_took_in_a_judge_failure_stays_in_the_mean_too() {
+    let mut mixed = checked(1, 0.0, "no reply");
+    let passed = json!({"assertion": {"type": "contains"}, "pass": true, "score": 1});
+    mixed["gradingResult"]["componentResults"].as_array_mut().unwrap().push(passed);
+    mixed["score"] = json!(0.5);
+    let summary = Project::new()
+        .json("runs/before.json", promptfoo(vec![graded(0, 1.0), mixed]))
+        .json("runs/after.json", promptfoo(vec![graded(0, 1.0), graded(1, 1.0)]))
+        .summary(&[]);
+    assert_mean(run_in(&summary, "before"), "score", 0.75, 2);
+    assert_eq!(comparison(&summary, "score")["n"], 1);
+    assert_eq!(comparison(&summary, "score")["verdict"], "identical");
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub fn gaps(
         let mut attempts = suite.runs_of(candidate).flat_map(|run| run.attempts(question));
         let gap = match after[question] {
             Value::Scored(_) => return None,
-            Value::Failed | Value::FailedAsZero => Gap::Failed,
+            Value::Failed | Value::Tainted(_) => Gap::Failed,
             _ if suite.setups[candidate].asked[question] == Asked::No => Gap::Absent,
             _ if attempts.all(|attempt| attempt.refused == Some(true)) => Gap::Declined,
             Value::Unscored => Gap::Unscored,

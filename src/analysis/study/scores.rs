@@ -23,12 +23,14 @@ impl Cell {
         let failed = attempt.error.is_some();
         let saved = match attempt.score(&metric.key).map(|score| score.value).unwrap_or_default() {
             Value::Unscored if is_measured && failed => Value::Failed,
-            Value::Scored(number) if number.abs() > LARGEST_SCORE => Value::Unscored,
+            Value::Scored(number) | Value::Tainted(number) if number.abs() > LARGEST_SCORE => {
+                Value::Unscored
+            }
             value => value,
         };
         // A crash is quick, cheap and free of hallucination, which must never count as a gain.
         let value = match saved {
-            Value::Scored(0.0) if failed => Value::FailedAsZero,
+            Value::Scored(0.0) if failed => Value::Tainted(0.0),
             Value::Scored(_) if failed && !metric.is_quality() => Value::Failed,
             value => value,
         };
@@ -43,11 +45,11 @@ impl Cell {
             stats::mean(&mut cells.clone().filter_map(part).collect::<Vec<_>>())
         };
         let counted = mean(|cell| cell.counted);
-        let value = match mean(|cell| cell.value.scored()) {
-            Some(number) => Value::of(number),
-            None if counted.is_some() => Value::FailedAsZero,
-            None if cells.clone().any(|cell| cell.value.is_failure()) => Value::Failed,
-            None => Value::Unscored,
+        let value = match (mean(|cell| cell.value.scored()), counted) {
+            (Some(number), _) => Value::of(number),
+            (None, Some(number)) => Value::Tainted(number),
+            _ if cells.clone().any(|cell| cell.value.is_failure()) => Value::Failed,
+            _ => Value::Unscored,
         };
         Self { asked: cells.any(|cell| cell.asked), value, counted }
     }

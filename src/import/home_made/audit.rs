@@ -23,15 +23,15 @@ impl Stated {
 
 pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
     let subject = if run.label.is_some() { format!("in {}, ", run.name) } else { String::new() };
-    let is_zero = |score: &Score| score.value == Value::FailedAsZero;
-    let failed = || run.attempts.iter().filter(|attempt| attempt.scores.iter().any(is_zero));
+    let is_tainted = |score: &Score| matches!(score.value, Value::Tainted(_));
+    let failed = || run.attempts.iter().filter(|attempt| attempt.scores.iter().any(is_tainted));
     let keys: IndexSet<&str> = (failed().flat_map(|attempt| &attempt.scores))
-        .filter(|score| is_zero(score))
+        .filter(|score| is_tainted(score))
         .map(|score| score.key.as_str())
         .collect();
     if !keys.is_empty() {
         file.warn(format!(
-            "{subject}{} could not be judged, yet got a 0 for {}. Such a 0 counts in the mean, as the file has it, but is left out of comparisons.",
+            "{subject}{} could not be judged, yet got a 0 that went into {}. Such a score counts in the mean, as the file has it, but is left out of comparisons.",
             counted(failed().count(), "answer"),
             list(keys, 8),
         ));

@@ -189,7 +189,7 @@ impl<'a> Measure<'a> {
         });
         let value = match value {
             _ if error.is_none() && !system_failed => value,
-            Value::Scored(0.0) => Value::FailedAsZero,
+            Value::Scored(0.0) => Value::Tainted(0.0),
             Value::Unscored if label.is_none() => Value::Failed,
             _ => value,
         };

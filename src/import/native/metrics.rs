@@ -153,7 +153,7 @@ impl Judged {
     fn value(&self) -> Value {
         let failed = self.error.as_ref().is_some_and(|error| !error.0.trim().is_empty());
         match self.score.map(|score| Value::of(score.0)) {
-            Some(Value::Scored(0.0)) if failed => Value::FailedAsZero,
+            Some(Value::Scored(0.0)) if failed => Value::Tainted(0.0),
             Some(scored @ Value::Scored(_)) => scored,
             _ if failed => Value::Failed,
             Some(unscored) => unscored,

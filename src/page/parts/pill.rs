@@ -42,7 +42,7 @@ impl Pill {
             }
             Value::Scored(number) => Self::new(metric.format.value(number), Tone::Plain),
             Value::Unscored => Self::new(DASH, Tone::Plain),
-            Value::Failed | Value::FailedAsZero => Self::new("failed", Tone::Middling),
+            Value::Failed | Value::Tainted(_) => Self::new("failed", Tone::Middling),
         }
     }
 

@@ -153,7 +153,7 @@ fn score<'a>(story: &Story, metric: &Metric, score: &'a Score) -> ScoreView<'a> 
             None => DASH.to_owned(),
         },
         verdict: match (score.label(), score.value) {
-            (_, Value::Failed | Value::FailedAsZero) => Some("judge failed".to_owned()),
+            (_, Value::Failed | Value::Tainted(_)) => Some("judge failed".to_owned()),
             (Some(label), _) => Some(shortened(label, 24).into_owned()),
             (None, Value::Unscored) => Some("not scored".to_owned()),
             (None, Value::Scored(_)) => None,

@@ -154,7 +154,7 @@ impl Case {
                 && failed.all(|measured| measured.error.is_some())
                 && attempt.answer.is_some();
             let value = match success {
-                false if only_judge_failed => Value::FailedAsZero,
+                false if only_judge_failed => Value::Tainted(0.0),
                 _ => Value::Scored(success.into()),
             };
             attempt.scores.push(metrics.quality("success", value));
@@ -172,7 +172,7 @@ impl Case {
 impl Measured {
     fn score(&self, metrics: &mut MetricList) -> Score {
         let value = match (self.score.number(), &self.error) {
-            (Some(0.0), Some(_)) => Value::FailedAsZero,
+            (Some(0.0), Some(_)) => Value::Tainted(0.0),
             (Some(number), _) => Value::Scored(number),
             (None, Some(_)) => Value::Failed,
             (None, None) => Value::Unscored,

@@ -81,7 +81,7 @@ fn value(cell: &Cell, scored: &Scored) -> (Value, Option<Text>) {
     let failed = matches!(scored.reason.as_str(), Some("grader_failed" | "scoring_failed"))
         || scored.explanation.as_str().is_some_and(|text| text.starts_with("Grade not found"));
     match number {
-        Some(0.0) if failed => (Value::FailedAsZero, None),
+        Some(0.0) if failed => (Value::Tainted(0.0), None),
         Some(number) => (Value::Scored(number), label),
         None if failed => (Value::Failed, None),
         None => (Value::Unscored, label),

@@ -56,8 +56,7 @@ pub fn of(row: &Row, metrics: &mut MetricList) -> Vec<Score> {
 
 fn value(number: Option<f64>, checks: &[&Check]) -> Value {
     match (number, checks.iter().any(|check| check.judge_failed())) {
-        (Some(0.0), true) => Value::FailedAsZero,
-        (_, true) => Value::Failed,
+        (number, true) => number.map_or(Value::Failed, Value::Tainted),
         (number, false) => number.map_or(Value::Unscored, Value::Scored),
     }
 }
