@@ -134,7 +134,9 @@ impl View<'_> {
             let is_worse = own.iter().any(|own| own.verdict == Verdict::Worse);
             let is_flat =
                 own.iter().all(|own| own.verdict == Verdict::Identical && own.caveats.is_empty());
-            if metric > 0 && is_flat {
+            if metric > 0 && is_flat && self.suite.baseline_file().is_some() {
+                identical.push(self.metric(metric));
+            } else if metric > 0 && is_flat {
                 let mean = self.mean(self.suite.baseline, metric).text;
                 identical.push(format!("{} at {mean}", self.metric(metric)));
             } else if metric == 0 || (is_worse && self.suite.metrics[metric].metric.is_quality()) {
@@ -148,22 +150,21 @@ impl View<'_> {
             open.push(Block::Folded(counted(folded_count, "more metric"), folded));
         }
         if !identical.is_empty() {
-            open.push(Block::Paragraph(format!(
-                "Identical in every setup: {}.",
-                list(identical, 20)
-            )));
+            let scope = self.suite.baseline_file().map_or("in every setup", |_| "for every label");
+            open.push(Block::Paragraph(format!("Identical {scope}: {}.", list(identical, 20))));
         }
         open
     }
 
     fn on_metric(&self, comparisons: &[Comparison]) -> Vec<Block> {
         let (suite, metric) = (self.suite, comparisons[0].metric);
+        let is_by_file = suite.baseline_file().is_some();
         let row = |setup: usize, own: Option<&Comparison>| {
             let mut change = self.change(own, metric == 0);
             if own.is_none() {
                 change[4] = Cell::new("Baseline", Tone::Quiet);
             }
-            let by_label = own.filter(|own| own.baseline != suite.baseline);
+            let by_label = own.filter(|own| is_by_file || own.baseline != suite.baseline);
             let was = by_label.map(|own| self.mean(own.baseline, metric)).unwrap_or_default();
             [self.name(setup).into(), was, self.mean(setup, metric)]
                 .into_iter()
@@ -174,10 +175,11 @@ impl View<'_> {
         let gain = |own: &Comparison| own.gain(suite).map_or(f64::MIN, |gain| gain + 0.0);
         ranked.sort_by(|a, b| gain(b).total_cmp(&gain(a)));
         let candidates = ranked.into_iter().map(|own| row(own.candidate, Some(own)));
-        let rows = [row(suite.baseline, None)].into_iter().chain(candidates).collect();
+        let baseline = (!is_by_file).then(|| row(suite.baseline, None));
+        let rows = baseline.into_iter().chain(candidates).collect();
         let columns = [
             Column { title: "Setup", role: Role::Name },
-            Column { title: "Was", role: Role::Extra },
+            Column { title: "Was", role: if is_by_file { Role::Figure } else { Role::Extra } },
             Column { title: "Mean", role: Role::Figure },
         ];
         let table = Table::new(&[&columns[..], &COLUMNS_OF_CHANGE].concat(), rows);
@@ -208,17 +210,17 @@ impl View<'_> {
         let suite = self.suite;
         let mut sentences = Vec::new();
         if suite.setups.len() > 1 {
-            let name = self.name(suite.baseline);
+            let name = suite.baseline_file().map_or_else(|| self.name(suite.baseline), Into::into);
             let hint =
                 if self.config.baseline.is_none() { "; --baseline names another" } else { "" };
             sentences
                 .push(format!("The baseline is {name}, because {}{hint}.", suite.baseline_reason));
         }
+        if suite.comparisons.iter().any(|own| own.baseline != suite.baseline) {
+            sentences.push("“Was” is the mean of the same label in the baseline's file, and the change is from that.".to_owned());
+        }
         match (suite.is_totals_only(), suite.setups.len()) {
             (true, 1) => sentences.push("Only totals were saved.".to_owned()),
-            (true, _) if suite.comparisons.iter().any(|own| own.baseline != suite.baseline) => {
-                sentences.push("“Was” is the mean of the same label in the baseline's file, and the change is from that.".to_owned());
-            }
             (true, _) => {}
             (false, 1) => sentences.push("In brackets: questions scored/asked.".to_owned()),
             (false, _) => sentences.push(

@@ -94,6 +94,7 @@ struct ChangeEntry {
 #[derive(Serialize, JsonSchema)]
 struct SuiteEntry<'a> {
     name: &'a str,
+    /// Where files are compared label by label, the first setup of the baseline's file. Each comparison names its own.
     baseline: &'a str,
     baseline_reason: &'a str,
     /// The headline first.
@@ -122,9 +123,10 @@ struct SetupEntry<'a> {
     bands: IndexMap<&'a str, [f64; 2]>,
 }
 
-/// The questions that a candidate shares with the baseline, and the ids or texts of the rest.
+/// The questions that a candidate shares with its baseline, and the ids or texts of the rest.
 #[derive(Serialize, JsonSchema)]
 struct PairingEntry<'a> {
+    baseline: &'a str,
     candidate: &'a str,
     paired: usize,
     only_baseline: Vec<&'a str>,
@@ -256,6 +258,7 @@ fn pairing<'a>(own: &Pairing, suite: &'a Suite) -> PairingEntry<'a> {
     let keys =
         |questions: &[usize]| questions.iter().map(|&own| &*suite.questions[own].key).collect();
     PairingEntry {
+        baseline: &suite.setups[own.baseline].name,
         candidate: &suite.setups[own.candidate].name,
         paired: own.paired,
         only_baseline: keys(&own.only_baseline),

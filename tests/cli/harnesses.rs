@@ -139,13 +139,77 @@ fn per_query_scores_pair_by_id_but_not_across_search_types() {
     assert_eq!(project.summary(&[])["comparisons"][0]["verdict"], "incomparable");
 }
 
+/// Two arms, of which `strong` always scores 0.9.
+fn arms(day: &str, weak: f64) -> Value {
+    let arm = |score: f64| json!({"ndcg@1": {"q0": 1}, "ndcg@10": Value::from_iter((0..10).map(|i| (format!("q{i}"), score)))});
+    json!({"generated": day, "legs": {"leg": {"strong": arm(0.9), "weak": arm(weak)}}})
+}
+
+fn two_days_of_arms() -> Project {
+    Project::new()
+        .json("runs/monday.json", arms("2026-08-03", 0.4))
+        .json("runs/tuesday.json", arms("2026-08-04", 0.5))
+}
+
+/// "baseline > candidate: verdict" for each comparison on nDCG@10.
+fn bouts(summary: &Value) -> Vec<String> {
+    let all = summary["comparisons"].as_array().unwrap().iter();
+    let line =
+        |own: &Value| format!("{} > {}: {}", own["baseline"], own["candidate"], own["verdict"]);
+    all.filter(|own| own["metric"] == "ndcg@10").map(|own| line(own).replace('"', "")).collect()
+}
+
+#[test]
+fn files_with_the_same_arms_are_compared_arm_against_arm() {
+    let project = two_days_of_arms().rendered();
+    let summary = project.summary(&[]);
+    assert_eq!(
+        bouts(&summary),
+        [
+            "monday/leg/strong > tuesday/leg/strong: identical",
+            "monday/leg/weak > tuesday/leg/weak: better"
+        ]
+    );
+    assert_eq!(summary["suites"][0]["pairings"][1]["baseline"], "monday/leg/weak");
+    let title = "tuesday/leg/weak is better than monday/leg/weak on nDCG@10";
+    project.run(&["compare"]).prints(title).prints("The baseline is monday, because");
+    has(&project.text("index.html"), title);
+    assert_eq!(
+        bouts(&project.summary(&["--baseline", "tuesday"]))[1],
+        "tuesday/leg/weak > monday/leg/weak: worse"
+    );
+
+    // The gap between the arms is no change.
+    let project = project.json("runs/tuesday.json", arms("2026-08-04", 0.4));
+    project.run(&["compare"]).prints("Every setup scores the same as its counterpart in “monday”");
+
+    let mixed = arms("2026-08-04", 0.5).to_string().replace("0.9", "0.8");
+    let project = project.file("runs/tuesday.json", mixed).rendered();
+    has(&project.text("index.html"), &format!("{title}, but tuesday/leg/strong is worse"));
+}
+
+#[test]
+fn one_arm_is_the_baseline_for_all_when_it_is_named_or_named_like_one() {
+    let project = two_days_of_arms();
+    let named = ["--baseline", "monday/leg/weak"];
+    assert_eq!(
+        bouts(&project.summary(&named)),
+        ["monday/leg/strong", "tuesday/leg/strong", "tuesday/leg/weak"]
+            .map(|own| format!("monday/leg/weak > {own}: better"))
+    );
+    project.run(&["compare", named[0], named[1]]).says("all of them against monday/leg/weak");
+
+    for file in ["runs/monday.json", "runs/tuesday.json"] {
+        project.write(file, project.read(file).replace("weak", "control"));
+    }
+    let bouts = bouts(&project.summary(&[]));
+    assert_eq!(bouts.len(), 3);
+    assert!(bouts.iter().all(|bout| bout.starts_with("tuesday/leg/control >")), "{bouts:?}");
+}
+
 #[test]
 fn files_with_the_same_arms_are_gated_arm_against_arm() {
-    let arm = |score: f64| json!({"ndcg@1": {"q0": 1}, "ndcg@10": Value::from_iter((0..10).map(|i| (format!("q{i}"), score)))});
-    let file = |day: &str, weak: f64| json!({"generated": day, "legs": {"leg": {"strong": arm(0.9), "weak": arm(weak)}}});
-    let project = Project::new()
-        .json("runs/monday.json", file("2026-08-03", 0.4))
-        .json("runs/tuesday.json", file("2026-08-04", 0.5));
+    let project = two_days_of_arms();
     let passed =
         project.run(&["check"]).exits(0).prints("tuesday/leg/weak: ndcg@10").prints("0.40 → 0.50");
     assert_eq!(passed.stdout.matches("None is missing").count(), 1);
@@ -154,10 +218,9 @@ fn files_with_the_same_arms_are_gated_arm_against_arm() {
     project.run(&backwards).exits(1).prints("0.50 → 0.40");
     let across = ["check", "--baseline", "tuesday/leg/strong", "--candidate", "tuesday/leg/weak"];
     project.run(&across).exits(1).prints("0.90 → 0.50");
-    project.run(&["compare"]).says("label by label").prints("on nDCG@10");
 
     // Which arm replaced which cannot be told.
-    let renamed = file("2026-08-04", 0.1).to_string().replace("weak", "other");
+    let renamed = arms("2026-08-04", 0.1).to_string().replace("weak", "other");
     project.file("runs/tuesday.json", renamed).run(&["check"]).exits(2).says("--candidate");
 }
 

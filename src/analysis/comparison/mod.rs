@@ -43,7 +43,7 @@ impl Verdict {
 
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    /// The suite's baseline, except where runs with totals only are matched label against label.
+    /// The suite's baseline, except where files of several runs are matched label against label.
     pub baseline: usize,
     pub candidate: usize,
     pub metric: usize,
@@ -97,9 +97,9 @@ pub struct Pair {
 
 /// Each candidate against its baseline, corrected for the number of candidates.
 pub(super) fn all(suite: &Suite, config: &Config) -> Vec<Comparison> {
-    let candidates = (0..suite.setups.len()).filter(|&setup| setup != suite.baseline);
-    let sides: Vec<(usize, usize)> = candidates
-        .map(|own| (same_label(suite, suite.baseline, own).unwrap_or(suite.baseline), own))
+    let sides: Vec<(usize, usize)> = suite
+        .candidates()
+        .map(|own| (same_label(suite, suite.baseline, own).unwrap_or(suite.baseline_of(own)), own))
         .collect();
     let on_metric = |metric: usize| {
         let compare = |&(baseline, candidate): &(usize, usize)| {

@@ -82,6 +82,8 @@ fn suite(name: String, runs: Vec<Run>, grouping: Grouping, config: &Config) -> S
         metrics.into_iter().enumerate().map(|(i, own)| metrics::shown(own, i, &suite)).collect();
     suite.scored_depth = roles::scored_depth(&suite);
     (suite.baseline, suite.baseline_reason) = baseline::choose(&suite, config);
+    suite.counterparts = parts::counterparts(&suite, config);
+    suite.baseline = suite.counterparts.iter().copied().min().unwrap_or(suite.baseline);
     suite.pairings = pairing::all(&suite);
     suite.comparisons = comparison::all(&suite, config);
     suite.notices = [grouping.notices, notices, pairing::notices(&suite)].concat();

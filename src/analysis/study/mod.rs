@@ -41,12 +41,15 @@ pub struct Suite {
     pub groups: Vec<Text>,
     /// The headline first, then the other quality metrics, then latency, tokens and cost. May be empty.
     pub metrics: Vec<SuiteMetric>,
+    /// Where a whole file is the baseline, the first of its setups.
     pub baseline: usize,
+    /// Where a whole file is the baseline: for each setup, the one of its label in that file.
+    pub counterparts: Vec<usize>,
     /// Why it is the baseline, to follow "because": "it is the oldest setup with repeats".
     pub baseline_reason: String,
     /// Each candidate against its baseline on each metric that either scored, by metric and then candidate.
     pub comparisons: Vec<Comparison>,
-    /// For each candidate, the questions that it shares with the baseline. Empty for totals only.
+    /// For each candidate, the questions that it shares with its baseline. Empty for totals only.
     pub pairings: Vec<Pairing>,
     /// What a reader should know about how the runs were grouped and paired. One sentence each.
     pub notices: Vec<String>,
@@ -118,10 +121,29 @@ impl Suite {
         self.metrics.iter().enumerate().filter(|(_, own)| own.metric.is_quality())
     }
 
-    /// The baseline, then the candidates.
+    /// What a setup is measured against; for a baseline, itself.
+    pub fn baseline_of(&self, setup: usize) -> usize {
+        self.counterparts.get(setup).copied().unwrap_or(self.baseline)
+    }
+
+    pub fn is_baseline(&self, setup: usize) -> bool {
+        self.baseline_of(setup) == setup
+    }
+
+    /// The name of the file whose runs are all baselines, each for its own label.
+    pub fn baseline_file(&self) -> Option<&str> {
+        self.runs_of(*self.counterparts.first()?).next()?.part_of.as_deref()
+    }
+
+    pub fn candidates(&self) -> impl Iterator<Item = usize> {
+        (0..self.setups.len()).filter(|&setup| !self.is_baseline(setup))
+    }
+
+    /// Each baseline, then its candidates.
     pub fn setups_in_order(&self) -> impl Iterator<Item = usize> {
-        std::iter::once(self.baseline)
-            .chain((0..self.setups.len()).filter(|&setup| setup != self.baseline))
+        let mut setups: Vec<usize> = (0..self.setups.len()).collect();
+        setups.sort_by_key(|&setup| (self.baseline_of(setup), !self.is_baseline(setup)));
+        setups.into_iter()
     }
 
     /// The runs of [`Self::setups_in_order`], repeats together.

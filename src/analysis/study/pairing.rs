@@ -60,8 +60,10 @@ impl Pairing {
 }
 
 pub(super) fn all(suite: &Suite) -> Vec<Pairing> {
-    let candidates = suite.setups_in_order().skip(1).filter(|_| !suite.is_totals_only());
-    candidates.map(|candidate| Pairing::new(suite, suite.baseline, candidate)).collect()
+    let candidates = suite.candidates().filter(|_| !suite.is_totals_only());
+    candidates
+        .map(|candidate| Pairing::new(suite, suite.baseline_of(candidate), candidate))
+        .collect()
 }
 
 pub(super) fn notices(suite: &Suite) -> Vec<String> {

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::IndexSet;
 
-use super::Suite;
+use super::baseline::telling_word;
+use super::{Setup, Suite};
+use crate::config::Config;
 use crate::model::Run;
 use crate::text::words::list;
 
@@ -33,14 +35,36 @@ fn stem(file: &str) -> &str {
     file.rsplit_once('.').map_or(file, |(stem, _)| stem)
 }
 
-/// Totals need none: they are shown beside the same label in the baseline's file.
+/// For each setup, the one with its label in the baseline's file, so that a strong arm is not
+/// credited to the change. Empty where the baseline was chosen as one run, by its name or its label,
+/// or where some setup has no counterpart.
+pub fn counterparts(suite: &Suite, config: &Config) -> Vec<usize> {
+    let chosen = &suite.runs[suite.setups[suite.baseline].runs[0]];
+    let is_whole_file = match config.baseline.as_deref() {
+        Some(name) if suite.setup_named(name).is_some() => chosen.part_of.as_deref() == Some(name),
+        _ => chosen.run.label.as_deref().and_then(telling_word).is_none(),
+    };
+    if !is_whole_file || chosen.part_of.is_none() || chosen.run.totals.is_some() {
+        return Vec::new();
+    }
+    let in_file = suite.runs.iter().filter(|own| own.part_of == chosen.part_of);
+    let by_label: BTreeMap<_, _> = in_file.map(|own| (&own.run.label, own.setup)).collect();
+    let counterpart = |setup: &Setup| {
+        let own = &suite.runs[setup.runs[0]];
+        own.part_of.as_ref().and(by_label.get(&own.run.label).copied())
+    };
+    suite.setups.iter().map(counterpart).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// Where `check` pairs runs otherwise than the site does. Totals are always matched by label.
 pub fn notice(suite: &Suite) -> Option<String> {
     let with_rows = suite.runs.iter().filter(|own| own.run.totals.is_none());
     let files: IndexSet<&str> = with_rows.filter_map(|own| own.part_of.as_deref()).collect();
-    (files.len() > 1).then(|| {
+    (files.len() > 1 && suite.baseline_file().is_none()).then(|| {
         format!(
-            "{} hold runs with the same labels. The site and `compare` measure all of them against one baseline; `check` judges file against file, label by label.",
-            list(files, 4)
+            "{} hold runs with the same labels, but the site and `compare` measure all of them against {}. To go label by label, give them these files alone and name one with --baseline.",
+            list(files, 4),
+            suite.setups[suite.baseline].name
         )
     })
 }

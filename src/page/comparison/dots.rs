@@ -13,6 +13,8 @@ use crate::text::{Html, number};
 
 const MOST_PANELS: usize = 12;
 const MOST_ABREAST: usize = 4;
+/// In characters.
+const LONG_NAME: usize = 28;
 const MOST_CAUTIONS: usize = 2;
 const MOST_REPEATS: usize = 12;
 /// An axis covers at least this share of its metric's scale, so that a tiny gap does not look large.
@@ -31,6 +33,7 @@ struct View {
     names: Vec<(Link, bool)>,
     /// In characters.
     name_width: usize,
+    has_long_names: bool,
     abreast: usize,
     lines: Vec<Vec<Panel>>,
     has_band: bool,
@@ -61,7 +64,7 @@ pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
             (
                 within.setup_link(setup, here),
                 setups.len() > 1
-                    && setup == suite.baseline
+                    && suite.is_baseline(setup)
                     && within.setup_label(setup) != "baseline",
             )
         })
@@ -71,11 +74,12 @@ pub fn section(within: Within, setups: &[usize], here: &Address) -> Html {
         .map(|(name, baseline)| name.text.chars().count() + if *baseline { 8 } else { 0 })
         .max()
         .unwrap_or(0);
-    let most_abreast = if widest > 28 { MOST_ABREAST - 1 } else { MOST_ABREAST };
+    let most_abreast = if widest > LONG_NAME { MOST_ABREAST - 1 } else { MOST_ABREAST };
     let abreast = metrics.len().div_ceil(metrics.len().div_ceil(most_abreast));
     Html::of(&View {
         names,
         name_width: widest.clamp(6, 48),
+        has_long_names: widest > LONG_NAME,
         abreast: abreast.max(2),
         lines: metrics
             .chunks(abreast)

@@ -22,6 +22,7 @@ struct View {
     next: Option<Link>,
     facts: String,
     baseline: Option<(Link, String)>,
+    baseline_file: Option<String>,
     left_out: Option<(String, String)>,
     introduction: Html,
     failures: Html,
@@ -58,7 +59,7 @@ fn view(within: Within, here: &Address) -> View {
     let subject = |&setup: &usize| {
         let own = &suite.setups[setup];
         let roles = [
-            (several && setup == suite.baseline && within.setup_label(setup) != "baseline")
+            (several && suite.is_baseline(setup) && within.setup_label(setup) != "baseline")
                 .then(|| "baseline".to_owned()),
             (own.runs.len() > 1).then(|| counted(own.runs.len(), "repeat")),
         ];
@@ -87,6 +88,7 @@ fn view(within: Within, here: &Address) -> View {
         facts: facts(suite),
         baseline: several
             .then(|| (within.setup_link(suite.baseline, here), suite.baseline_reason.clone())),
+        baseline_file: suite.baseline_file().map(|file| shortened(file, 80).into_owned()),
         left_out: (setups.len() < suite.setups.len())
             .then(|| (counted(setups.len() - 1, "newest setup"), here.link(&Address::runs()))),
         introduction: if is_front {

@@ -40,7 +40,7 @@ pub fn section(bench: &Bench, disputed: Option<(usize, &[&Text])>) -> Html {
             sources.iter().map(|source| Cell::new(outcome(bench, subject, question, source)));
         let runs = subject.runs(suite).len();
         let notes = [
-            (subject.setup == suite.baseline).then(|| "baseline".to_owned()),
+            suite.is_baseline(subject.setup).then(|| "baseline".to_owned()),
             (runs > 1).then(|| counted(runs, "run")),
             levels.is_none().then(|| "for reference".to_owned()),
         ];

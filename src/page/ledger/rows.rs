@@ -95,7 +95,7 @@ impl<'a> Table<'a> {
                 .filter(|time| time != "00:00"),
             second: date.map(|date| date.as_second()),
             link: book.link(entry),
-            is_baseline: book.within.suite.runs[entry.run].setup == book.within.suite.baseline,
+            is_baseline: book.within.suite.is_baseline(book.within.suite.runs[entry.run].setup),
             changes: changes.collect(),
             remarks: entry.step.as_ref().map(|step| self.remarks(entry, step)).unwrap_or_default(),
             decision: notes::decision(

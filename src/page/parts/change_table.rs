@@ -109,10 +109,11 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
         let tone = if own.verdict == Verdict::Unclear { Tone::Accent } else { verdict.tone };
         let note = match rows {
             Rows::Metrics => metric.metric.direction_note().unwrap_or_default().to_owned(),
-            Rows::Candidates if own.baseline != suite.baseline => {
-                format!("against {}", within.setup_label(own.baseline))
-            }
-            _ => String::new(),
+            Rows::Candidates => match suite.baseline_file() {
+                Some(file) => format!("against {}", shortened(file, 80)),
+                None if own.baseline == suite.baseline => String::new(),
+                None => format!("against {}", within.setup_label(own.baseline)),
+            },
         };
         let changes = Address::changes(&suite.setups[own.candidate].name);
         let name = rows.name(within, own, here);

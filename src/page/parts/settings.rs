@@ -23,7 +23,7 @@ struct View {
     shared: Html,
 }
 
-/// The setups' differences from the first of them, then what they share. Nothing if they saved no config.
+/// The setups' differences from their baselines, or else from the first of them, then what they share. Nothing if they saved no config.
 pub fn compared(within: Within, setups: &[usize], here: &Address) -> Html {
     let runs: Vec<&Run> = setups
         .iter()
@@ -44,13 +44,20 @@ pub fn compared(within: Within, setups: &[usize], here: &Address) -> Html {
         differing.iter().map(|setting| Cell::new(shortened(setting.key, 60))),
     );
     for (i, &setup) in setups.iter().enumerate() {
+        let baseline = within.suite.baseline_of(setup);
+        let against = setups.iter().position(|&other| other == baseline).unwrap_or(0);
         let cell = |setting: &Setting| {
             let value =
                 setting.values[i].map_or(DASH.into(), |value| shortened(value, room.min(600)));
-            Cell::new(value).tone((setting.values[i] != setting.values[0]).then_some(Tone::Accent))
+            Cell::new(value)
+                .tone((setting.values[i] != setting.values[against]).then_some(Tone::Accent))
         };
         table.row(
-            Cell::from(within.setup_link(setup, here)).note(if i == 0 { "baseline" } else { "" }),
+            Cell::from(within.setup_link(setup, here)).note(if i == against {
+                "baseline"
+            } else {
+                ""
+            }),
             differing.iter().map(cell),
         );
     }

@@ -5,8 +5,11 @@ use crate::analysis::comparison::{Comparison, Verdict, difference, same_label, v
 use crate::text::number::count;
 use crate::text::words::{capitalised, counted, list};
 
+/// In characters. A title counts two setups whose names together are longer.
+const LONGEST_SUBJECT: usize = 60;
+
 impl Teller<'_> {
-    /// Several candidates against one baseline.
+    /// Several candidates against one baseline, or each against its counterpart in one file.
     pub(super) fn field(&self) -> Headline {
         let all: Vec<&Comparison> = self.suite.comparisons.iter().collect();
         let (mut field, others): (Vec<&Comparison>, Vec<&Comparison>) =
@@ -24,19 +27,31 @@ impl Teller<'_> {
         ]
         .map(with);
         worse.reverse();
-        let (baseline, metric) = (self.name(self.suite.baseline), self.metric(0));
+        let (baseline, metric) = (self.baseline_of(&[]), self.metric(0));
         let subject = |found: &[&Comparison]| match found.len() {
             1 => format!("{} is", self.names(found)),
-            2 => format!("{} are", self.names(found)),
+            2 if self.names(found).chars().count() <= LONGEST_SUBJECT => {
+                format!("{} are", self.names(found))
+            }
             several => format!("{} are", counted(several, "setup")),
         };
 
         let title = if !better.is_empty() {
-            format!("{} better than {baseline} on {metric}", subject(&better))
+            // Label by label, gains and losses come from one change, so neither can be had alone.
+            let but = match self.suite.baseline_file().is_some() && !worse.is_empty() {
+                true => format!(", but {} worse", subject(&worse)),
+                false => String::new(),
+            };
+            format!(
+                "{} better than {} on {metric}{but}",
+                subject(&better),
+                self.baseline_of(&better)
+            )
         } else if !worse.is_empty() {
             format!(
-                "{} worse than {baseline} on {metric}, and none is clearly better",
-                subject(&worse)
+                "{} worse than {} on {metric}, and none is clearly better",
+                subject(&worse),
+                self.baseline_of(&worse)
             )
         } else if let Some(leader) = unclear.first() {
             let way = if self.gain(leader) > 0.0 { "better" } else { "worse" };
@@ -77,6 +92,16 @@ impl Teller<'_> {
         details.extend(self.on_other_metrics(&others, focus.map(|own| own.candidate)));
         details.extend(self.lost_coverage(&all));
         Headline { title, details, candidate: focus.map(|own| own.candidate) }
+    }
+
+    /// What these candidates were measured against; given none, what any one was.
+    fn baseline_of(&self, found: &[&Comparison]) -> String {
+        match (self.suite.baseline_file(), found) {
+            (None, _) => self.name(self.suite.baseline).to_owned(),
+            (_, [own]) => self.name(own.baseline).to_owned(),
+            (Some(file), []) => format!("its counterpart in “{file}”"),
+            (Some(file), _) => format!("their counterparts in “{file}”"),
+        }
     }
 
     /// Where the candidate that matters most stands, and on how many questions that rests.

@@ -27,7 +27,7 @@ pub struct Headline {
 /// The headline of a whole suite.
 pub fn headline(suite: &Suite, config: &Config) -> Headline {
     let teller = Teller { suite, config };
-    let candidates: Vec<usize> = suite.setups_in_order().skip(1).collect();
+    let candidates: Vec<usize> = suite.candidates().collect();
     match candidates[..] {
         _ if !teller.has_headline() => teller.unscored(),
         [] => teller.alone(suite.baseline),
@@ -41,7 +41,7 @@ pub fn headline(suite: &Suite, config: &Config) -> Headline {
 pub fn headline_of(suite: &Suite, candidate: usize, config: &Config) -> Headline {
     let teller = Teller { suite, config };
     match teller.has_headline() {
-        true if candidate == suite.baseline => teller.alone(candidate),
+        true if suite.is_baseline(candidate) => teller.alone(candidate),
         true => teller.pair(candidate),
         false => Headline { candidate: Some(candidate), ..teller.unscored() },
     }
