@@ -189,6 +189,16 @@ fn files_with_the_same_arms_are_compared_arm_against_arm() {
 }
 
 #[test]
+fn the_ledger_marks_every_arm_of_the_baseline_file() {
+    let project = two_days_of_arms().rendered();
+    has(&project.text("ledger.html"), "Hollow dots are the baseline, monday.");
+    let page = project.read("output/ledger.html");
+    let charts = page.matches("of each run, oldest first").count();
+    assert!(charts > 0);
+    assert_eq!(page.matches("class=\"plain hollow\"").count(), 2 * charts);
+}
+
+#[test]
 fn one_arm_is_the_baseline_for_all_when_it_is_named_or_named_like_one() {
     let project = two_days_of_arms();
     let named = ["--baseline", "monday/leg/weak"];

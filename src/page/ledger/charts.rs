@@ -55,10 +55,14 @@ pub(super) fn all(book: &Book) -> Html {
         .and_then(|own| trade_off(book, entries, own, "mean", &|entry| book.mean(entry, own)));
     let trade_offs = latency.into_iter().chain(cost).filter(|own| fits(&own.chart)).collect();
     let trends = book.metrics.iter().filter_map(|&metric| trend(book, entries, metric));
-    let baseline = &book.within.suite.setups[book.within.suite.baseline];
+    let suite = book.within.suite;
+    let baseline = &suite.setups[suite.baseline];
     Html::of(&View {
         trends: trends.take_while(fits).collect(),
-        baseline: book.within.setup_label(book.within.suite.baseline).into_owned(),
+        baseline: match suite.baseline_file() {
+            Some(file) => shortened(file, 80).into_owned(),
+            None => book.within.setup_label(suite.baseline).into_owned(),
+        },
         has_band: book.metrics.iter().any(|&metric| baseline.bands[metric].is_some()),
         newest: (entries.len() < book.ledger.dated).then_some(entries.len()),
         trade_offs,
@@ -134,7 +138,7 @@ pub fn quality_axis<'a>(
 }
 
 fn dot(book: &Book, entry: &Entry, at: [f64; 2], figures: &str, among: usize) -> Dot {
-    let is_baseline = book.within.suite.runs[entry.run].setup == book.within.suite.baseline;
+    let is_baseline = book.within.suite.is_baseline(book.within.suite.runs[entry.run].setup);
     Dot {
         at,
         tone: if is_baseline { Tone::Plain } else { Tone::Accent },
