@@ -110,6 +110,18 @@ fn a_promptfoo_score_that_took_in_a_judge_failure_stays_in_the_mean_too() {
 }
 
 #[test]
+fn a_promptfoo_failure_reason_is_read_with_a_point_or_in_quotes() {
+    for reason in [json!(2.0), json!("2")] {
+        let mut crashed = graded(1, 0.0);
+        crashed["failureReason"] = reason;
+        let rows = vec![graded(0, 1.0), crashed];
+        let summary = Project::new().json("runs/a.json", promptfoo(rows)).summary(&[]);
+        assert_eq!(run_in(&summary, "a")["errors"], 1);
+        assert_mean(run_in(&summary, "a"), "faithfulness", 1.0, 1);
+    }
+}
+
+#[test]
 fn promptfoo_lines_and_tables_give_what_its_json_gives() {
     let lines = [errored(2), graded(1, 0.5), graded(0, 1.0)].map(|row| format!("{row}\n")).concat();
     let table = "query,[library] Say: {{query}},Status,Score,Named Scores,Grader Reason,Comment\n\

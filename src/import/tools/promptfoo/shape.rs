@@ -60,7 +60,8 @@ pub struct Row {
     pub score: Cell,
     pub success: Option<bool>,
     pub error: Cell,
-    pub failure_reason: Option<u8>,
+    #[serde(deserialize_with = "json::count")]
+    pub failure_reason: Option<usize>,
     pub latency_ms: Cell,
     pub cost: Cell,
 }
@@ -102,8 +103,8 @@ pub struct Check {
 }
 
 /// `failureReason` 1 is an assertion that failed, which also fills `error`.
-pub const ASSERTION_FAILED: u8 = 1;
-pub const ERROR: u8 = 2;
+pub const ASSERTION_FAILED: usize = 1;
+pub const ERROR: usize = 2;
 
 impl Row {
     pub fn of_response(&self, part: fn(&Response) -> &Cell) -> &Cell {
