@@ -16,7 +16,7 @@ const GAP: &str = "…";
 
 #[derive(Clone)]
 pub struct Listing {
-    base: Address,
+    addresses: Vec<Address>,
     /// Where each page starts, and where the last one ends.
     bounds: Vec<usize>,
 }
@@ -40,7 +40,7 @@ impl Listing {
             (items, on_page, used) = (items + 1, on_page + 1, used + weight);
         }
         bounds.push(items);
-        Self { base, bounds }
+        Self { addresses: (0..bounds.len() - 1).map(|page| base.page(page)).collect(), bounds }
     }
 
     pub fn pages(&self) -> Range<usize> {
@@ -52,15 +52,15 @@ impl Listing {
     }
 
     pub fn address(&self, page: usize) -> Address {
-        self.base.page(page)
+        self.addresses[page].clone()
     }
 
     pub fn page_of(&self, item: usize) -> usize {
         self.bounds[1..self.bounds.len() - 1].partition_point(|&start| start <= item)
     }
 
-    pub fn address_of(&self, item: usize) -> Address {
-        self.address(self.page_of(item))
+    pub fn address_of(&self, item: usize) -> &Address {
+        &self.addresses[self.page_of(item)]
     }
 
     /// Links to the first, the last and the neighbouring pages.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 use unicode_normalization::char::is_combining_mark;
 
 use super::html::escape;
@@ -22,52 +22,73 @@ fn is_common(word: &str) -> bool {
 
 /// Past this many, marks stop helping the eye and only swell the page.
 pub const MOST_MARKS: usize = 40;
+/// Room for the words of most claims.
+const USUAL_WORDS: usize = 28;
 
-/// The distinctive words of a text, in lower case.
-pub type Vocabulary = HashSet<String>;
+/// A digest of a word's lower-case form. Looking one up takes no copy of the word.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Word(u64);
 
-/// Calls `visit` with the place and lower-case form of each distinctive word.
-pub fn each_word(text: &str, mut visit: impl FnMut(Range<usize>, &str)) {
-    let mut lower = String::new();
-    let mut start = 0;
-    for (at, letter) in text.char_indices().chain([(text.len(), ' ')]) {
-        if letter.is_alphanumeric() || (!letter.is_ascii() && is_combining_mark(letter)) {
-            if lower.is_empty() {
-                start = at;
-            }
-            if letter.is_ascii() {
-                lower.push(letter.to_ascii_lowercase())
-            } else {
-                lower.extend(letter.to_lowercase())
-            }
-        } else if !lower.is_empty() {
-            let is_long_enough =
-                lower.len() > 1 || lower.starts_with(|letter: char| letter.is_ascii_digit());
-            if is_long_enough && !is_common(&lower) {
-                visit(start..at, &lower);
-            }
-            lower.clear();
-        }
+impl Word {
+    fn with(self, letter: char) -> Self {
+        Self((self.0 ^ u64::from(letter)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
     }
 }
 
-pub fn vocabulary(text: &str) -> Vocabulary {
-    let mut words = Vocabulary::default();
-    each_word(text, |_, word| {
-        words.insert(word.to_owned());
+/// The distinctive words of some text.
+pub type Vocabulary = HashSet<Word>;
+
+/// Calls `visit` with every word and its place.
+fn scan(text: &str, mut visit: impl FnMut(Range<usize>, Word)) {
+    let (mut start, mut word) = (0, Word::default());
+    for (at, letter) in text.char_indices() {
+        if letter.is_ascii_alphanumeric() {
+            word = word.with(letter.to_ascii_lowercase());
+        } else if !letter.is_ascii() && (letter.is_alphanumeric() || is_combining_mark(letter)) {
+            word = letter.to_lowercase().fold(word, Word::with);
+        } else {
+            if start < at {
+                visit(start..at, word);
+            }
+            (start, word) = (at + letter.len_utf8(), Word::default());
+        }
+    }
+    if start < text.len() {
+        visit(start..text.len(), word);
+    }
+}
+
+/// Calls `visit` with each distinctive word and its lower-case form.
+pub fn each_word(text: &str, mut visit: impl FnMut(Word, &str)) {
+    let mut lower = String::new();
+    scan(text, |span, word| {
+        let saved = &text[span];
+        lower.clear();
+        if saved.is_ascii() {
+            lower.push_str(saved);
+            lower.make_ascii_lowercase();
+        } else {
+            lower.extend(saved.chars().flat_map(char::to_lowercase));
+        }
+        let is_long_enough = lower.len() > 1 || lower.as_bytes()[0].is_ascii_digit();
+        if is_long_enough && !is_common(&lower) {
+            visit(word, &lower);
+        }
     });
+}
+
+pub fn vocabulary<'a>(texts: impl IntoIterator<Item = &'a str>) -> Vocabulary {
+    let mut words = Vocabulary::with_capacity(USUAL_WORDS);
+    for text in texts {
+        each_word(text, |word, _| _ = words.insert(word));
+    }
     words
 }
 
-/// `text` with the words that `is_shared` picks in `<mark>`. Neighbouring words share one mark.
-pub fn marked(text: &str, is_shared: impl FnMut(&str) -> bool) -> Html {
-    with_marks(text, &spans(text, is_shared))
-}
-
-/// Where [`marked`] puts its marks.
-pub fn spans(text: &str, mut is_shared: impl FnMut(&str) -> bool) -> Vec<Range<usize>> {
+/// The places of the words that `is_shared` picks. Neighbouring words share one.
+pub fn spans(text: &str, mut is_shared: impl FnMut(Word) -> bool) -> Vec<Range<usize>> {
     let mut spans: Vec<Range<usize>> = Vec::new();
-    each_word(text, |span, word| {
+    scan(text, |span, word| {
         if is_shared(word) {
             match spans.last_mut() {
                 Some(last) if span.start == last.end + 1 => last.end = span.end,
@@ -105,12 +126,10 @@ pub fn passage(text: &str, spans: &[Range<usize>], most: usize) -> Html {
     let marked = with_marks(&text[start..end], &Vec::from_iter(moved)).into_string();
     let [before, after] =
         [start > 0, end < text.len()].map(|is_cut| if is_cut { " … " } else { "" });
-    Html::trusted(format!(
-        "{before}{}{after}",
-        direction::isolated_markup(&text[start..end], marked)
-    ))
+    Html::trusted([before, &direction::isolated_markup(&text[start..end], marked), after].concat())
 }
 
+/// `text` with each of the spans in `<mark>`.
 pub fn with_marks(text: &str, spans: &[Range<usize>]) -> Html {
     let spans = &spans[..spans.len().min(MOST_MARKS)];
     let mut markup = String::with_capacity(text.len() + 16 * spans.len());
@@ -132,20 +151,31 @@ pub fn with_marks(text: &str, spans: &[Range<usize>]) -> Html {
 mod tests {
     use super::*;
 
+    fn marked(text: &str, is_shared: impl FnMut(Word) -> bool) -> Html {
+        with_marks(text, &spans(text, is_shared))
+    }
+
     #[test]
     fn a_passage_is_the_sentence_that_shares_the_most() {
         let text = "Fela was born in Abeokuta in the thirties. He did not play highlife music there. Café.";
-        let claim = vocabulary("Fela did play highlife music");
+        let claim = vocabulary(["Fela did play", "highlife music"]);
         assert_eq!(
-            passage(text, &spans(text, |word| claim.contains(word)), 60).to_string(),
+            passage(text, &spans(text, |word| claim.contains(&word)), 60).to_string(),
             " …  He did not <mark>play highlife music</mark> there. … "
         );
     }
 
     #[test]
+    fn words_match_in_any_case_but_not_in_another_order() {
+        let claim = vocabulary(["ÉCOLE stop a 7"]);
+        let html = marked("École—pots, a Stop 7", |word| claim.contains(&word));
+        assert_eq!(html.to_string(), "<mark>École</mark>—pots, a <mark>Stop 7</mark>");
+    }
+
+    #[test]
     fn shared_words_are_marked_and_the_rest_is_escaped() {
-        let chunk = vocabulary("Artist: FELA Kuti. The tags: afrobeat");
-        let html = marked("Fela Kuti is the <b> of Afrobeat", |word| chunk.contains(word));
+        let chunk = vocabulary(["Artist: FELA Kuti. The tags: afrobeat"]);
+        let html = marked("Fela Kuti is the <b> of Afrobeat", |word| chunk.contains(&word));
         assert_eq!(
             html.to_string(),
             "<mark>Fela Kuti</mark> is the &#60;b&#62; of <mark>Afrobeat</mark>"

@@ -86,7 +86,7 @@ fn a_run_shows_its_unbacked_claims_first() {
 #[test]
 fn a_claim_links_to_its_chunk_and_shares_marked_words_with_it() {
     let html = bands().read("output/runs/before.html");
-    has(&html, "<mark>Tide</mark> plays <mark>dub</mark>.</span> <a href=\"#q-dub--c2\">[2]</a>");
+    has(&html, "<mark>Tide</mark> plays <mark>dub</mark>. <a href=\"#q-dub--c2\">[2]</a>");
     in_order(
         &html,
         &[

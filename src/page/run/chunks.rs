@@ -72,7 +72,8 @@ pub struct Chunks<'a> {
     folded: Vec<ChunkView<'a>>,
     /// The rest of a ranking that no answer was made from, by name alone.
     tail: String,
-    rest: String,
+    /// How many are not in `shown`.
+    rest: usize,
 }
 
 impl HtmlSafe for Chunks<'_> {}
@@ -118,7 +119,7 @@ impl<'a> Chunks<'a> {
     ) -> Self {
         // A run's first page has its worst problems and is read the most, so it keeps whole texts.
         let is_first_page =
-            *here == within.context.addresses.order(within.index, run).listing.address(0);
+            here == within.context.addresses.order(within.index, run).listing.address_of(0);
         let mut cited: Vec<usize> = attempt.claims().filter_map(|claim| claim.chunk).collect();
         cited.sort_unstable();
         let is_cited = |rank: usize| cited.binary_search(&rank).is_ok();
@@ -129,7 +130,7 @@ impl<'a> Chunks<'a> {
         let (mut shown, mut others): (Vec<_>, Vec<_>) =
             (1..).zip(&attempt.chunks).partition(is_prominent);
         shown.truncate(MOST_CHUNKS);
-        let rest = counted(attempt.chunks.len() - shown.len(), "more result");
+        let rest = attempt.chunks.len() - shown.len();
         others.truncate(MOST_CHUNKS - shown.len());
         let (cut, titles) = (within.suite.cut_of(attempt), &within.suite.runs[run].run.titles);
         let view = |(rank, chunk): (usize, &'a Chunk)| ChunkView {
@@ -215,6 +216,10 @@ impl<'a> Chunks<'a> {
         self.at(rank).map(|chunk| &chunk.shared)
     }
 
+    fn rest(&self) -> String {
+        counted(self.rest, "more result")
+    }
+
     fn is_empty(&self) -> bool {
         !self.ranked && self.total == 0 && self.missing.is_empty() && self.found.is_empty()
     }
@@ -233,16 +238,17 @@ impl<'a> ChunkView<'a> {
         let mut shared = Vocabulary::default();
         let text = if anchor.is_some() {
             let citing = attempt.claims().filter(|claim| claim.chunk == Some(rank));
-            let claimed = overlap::vocabulary(
-                &citing.map(|claim| &*claim.text).collect::<Vec<_>>().join(" "),
-            );
+            let claimed = overlap::vocabulary(citing.map(|claim| &*claim.text));
+            shared.reserve(claimed.len());
             let spans = overlap::spans(excerpt.text, |word| {
-                claimed.get(word).map(|word| shared.insert(word.clone())).is_some()
+                claimed.get(&word).map(|&word| shared.insert(word)).is_some()
             });
             match whole {
                 Some(_) => overlap::passage(excerpt.text, &spans, PASSAGE),
                 None => excerpt.finish(overlap::with_marks(excerpt.text, &spans)),
             }
+        } else if shown.is_none() {
+            Html::default()
         } else {
             Html::trusted(excerpt.to_string())
         };

@@ -10,8 +10,9 @@ use crate::model::{Attempt, Claim, Evidence, Text};
 use crate::page::parts::Link;
 use crate::page::parts::pill::Pill;
 use crate::text::excerpt::{self, Excerpt};
+use crate::text::overlap::{self, Vocabulary};
 use crate::text::words::shortened;
-use crate::text::{Html, number, overlap};
+use crate::text::{Html, number};
 
 const MOST_CLAIMS: usize = 100;
 const MOST_JUDGEMENTS: usize = 16;
@@ -79,20 +80,19 @@ pub fn claims<'a>(attempt: &'a Attempt, chunks: &Chunks) -> Vec<ClaimView<'a>> {
     claims.truncate(MOST_CLAIMS);
     let room = (BUDGET / 2 / claims.len().max(1)).min(3000);
     let view = |claim: &'a Claim| {
-        let mut view = ClaimView::new(claim, room);
-        view.quoted_in = (claim.backed == Some(false)).then(|| attempt.quoting(claim)).flatten();
-        view.chunk = claim.chunk.map(|rank| chunks.citation(rank));
-        if let Some(shared) = claim.chunk.and_then(|rank| chunks.shared_words(rank)) {
-            let text = Excerpt::new(&claim.text, room);
-            view.text = text.finish(overlap::marked(text.text, |word| shared.contains(word)));
+        let shared = claim.chunk.and_then(|rank| chunks.shared_words(rank));
+        ClaimView {
+            quoted_in: (claim.backed == Some(false)).then(|| attempt.quoting(claim)).flatten(),
+            chunk: claim.chunk.map(|rank| chunks.citation(rank)),
+            ..ClaimView::new(claim, room, shared)
         }
-        view
     };
     claims.into_iter().map(view).collect()
 }
 
 impl<'a> ClaimView<'a> {
-    fn new(claim: &'a Claim, room: usize) -> Self {
+    /// The `shared` words are marked.
+    fn new(claim: &'a Claim, room: usize, shared: Option<&Vocabulary>) -> Self {
         let label = claim.label.as_ref().map(|label| shortened(label, 20));
         let verdict = match claim.backed {
             Some(true) => Pill::new("✓ backed", Tone::Good),
@@ -101,9 +101,11 @@ impl<'a> ClaimView<'a> {
             }
             None => Pill::new(label.as_deref().unwrap_or("not judged"), Tone::Plain),
         };
+        let text = Excerpt::new(&claim.text, room);
+        let spans = shared.map(|shared| overlap::spans(text.text, |word| shared.contains(&word)));
         Self {
             verdict,
-            text: Html::trusted(Excerpt::new(&claim.text, room).to_string()),
+            text: text.finish(overlap::with_marks(text.text, &spans.unwrap_or_default())),
             chunk: None,
             quoted_in: None,
             reason: claim.reason.as_ref().map(|reason| Excerpt::new(reason, room)),
@@ -149,7 +151,7 @@ pub fn judgements<'a>(suite: &'a Suite, attempt: &'a Attempt) -> Vec<Judgement<'
                 .reference_claims
                 .iter()
                 .take(MOST_DETAILS)
-                .map(|claim| ClaimView::new(claim, room))
+                .map(|claim| ClaimView::new(claim, room, None))
                 .collect(),
         })
         .collect()
