@@ -15,10 +15,21 @@ const TOKEN_STARTS: &str =
 const UNBROKEN_STARTS: &str =
     "gsk_|hf_|gh[pousr]_|xai-|pplx-|tvly-|jina_|npm_|r8_|whsec_|rk_live_|AKIA|ASIA";
 
+const SCHEMES: &str = "Bearer|bearer|Basic|Token";
+const WEBHOOKS: &str = r"hooks\.slack\.com/[a-z]+/|/api/webhooks/";
+/// How the name before an assigned secret ends.
+const ASSIGNED: &str = "key|token|secret|password|passwd|pwd|pass|auth|authorization|credentials?|sig|signature|cookie";
+
 /// A pattern of plain words, of which any text that [`without_certain`] would change holds one.
 pub fn clue() -> String {
     format!("://|PRIVATE KEY|{TOKEN_STARTS}|{UNBROKEN_STARTS}")
 }
+
+/// The same for [`without_any`]. Most of a judge's reasons hold none, and are spared seven searches.
+static ANY_CLUE: LazyLock<Regex> = LazyLock::new(|| {
+    let assignment = format!(r#"(?i-u:{ASSIGNED})\\?["']? *[=:,]"#);
+    pattern(&format!("{}|{SCHEMES}|--|{WEBHOOKS}|{assignment}", clue()))
+});
 
 /// A token may follow an escape that ends in a letter or digit, such as a spelt-out `\n` or `%3D`.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -38,20 +49,18 @@ static URL_USER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"://([^\s/"'?]+|[^\s/"'?:\[]*:(?:/|[0-9]*[^\s"'/?#@0-9,;)\]])[^\s"'@]*)@"#)
 });
 static SCHEME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u:\b)(Bearer|bearer|Basic|Token) +([A-Za-z0-9._~+/=-]{8,})"));
+    LazyLock::new(|| pattern(&format!(r"(?-u:\b)({SCHEMES}) +([A-Za-z0-9._~+/=-]{{8,}})")));
 static FLAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(--([A-Za-z][A-Za-z_-]*)["']?,? +["']?)([^\s"',-][^\s"',]*)"#));
-static WEBHOOK: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(hooks\.slack\.com/[a-z]+/|/api/webhooks/)[^\s"']+"#));
+static WEBHOOK: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r#"({WEBHOOKS})[^\s"']+"#)));
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    pattern(&format!(
         r#"(?x)
         (?<lead> (?<query>[?&])?
-          (?<name> [A-Za-z0-9_-]*
-            (?i-u: key|token|secret|password|passwd|pwd|pass|auth|authorization|credentials?|sig|signature|cookie))
+          (?<name> [A-Za-z0-9_-]* (?i-u:{ASSIGNED}))
           (?<sign> \\?["']?\ *[=:]\ * | \\?["'],\ *b?))
-        (?: "(?<double>[^"]*)" | '(?<single>[^']*)' | \\"(?<escaped>[^"\\]*)\\" | (?<bare>[^\s"'&,;)\[\]{}]+))"#,
-    )
+        (?: "(?<double>[^"]*)" | '(?<single>[^']*)' | \\"(?<escaped>[^"\\]*)\\" | (?<bare>[^\s"'&,;)\[\]{{}}]+))"#,
+    ))
 });
 
 /// Words that make a setting secret wherever they stand in its name.
@@ -133,6 +142,9 @@ fn names_secret(name: &str) -> bool {
 
 /// For settings and messages, where a doubtful case is better hidden.
 pub fn without_any(text: &str) -> Cow<'_, str> {
+    if !ANY_CLUE.is_match(text) {
+        return text.into();
+    }
     let text = PRIVATE_KEY.replace_all(text, HIDDEN);
     let text = then(text, |text| URL_USER.replace_all(text, format!("://{HIDDEN}@")));
     let text = then(text, |text| {
