@@ -1,8 +1,8 @@
 //! The output folder, which may hold the user's own files too.
 //!
 //! Only files in the manifest are replaced or removed. New files are listed before they are written,
-//! so a render that is killed leaves nothing that the next one does not know to be ours. Each
-//! is written under another name and then renamed, so a kill or a full disk never leaves half a page.
+//! so a render that is killed leaves nothing that the next one does not know to be ours. One that
+//! replaces another is written under another name first, so a kill or a full disk never spoils a page.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -73,7 +73,8 @@ impl Folder {
 
     pub fn write(&self, path: &str, content: &[u8]) -> Result<(), Problem> {
         let file = self.root.join(path);
-        replace(&file, content).map_err(failed(&file))
+        let write = if self.ours.contains(path) { replace } else { create };
+        write(&file, content).map_err(failed(&file))
     }
 
     /// Removes what earlier renders wrote and this one did not.
@@ -134,7 +135,8 @@ impl Folder {
     }
 
     fn write_manifest<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Result<(), Problem> {
-        self.write(MANIFEST, manifest::written(paths).as_bytes())
+        let file = self.root.join(MANIFEST);
+        replace(&file, manifest::written(paths).as_bytes()).map_err(failed(&file))
     }
 
     /// Whether `path` is a file, reached through no link.
@@ -185,11 +187,15 @@ pub fn is_signed(file: &Path) -> bool {
 /// Puts the whole content in place or none of it, and never writes through a link.
 pub fn replace(file: &Path, content: &[u8]) -> io::Result<()> {
     let draft = draft_of(file);
-    let create = || fs::File::create_new(&draft);
     // A render that was killed may have left one.
-    let created = create().or_else(|_| remove(&draft).and_then(|()| create()));
-    let written = created.and_then(|mut created| created.write_all(content));
-    written.and_then(|()| fs::rename(&draft, file)).inspect_err(|_| drop(fs::remove_file(&draft)))
+    create(&draft, content).or_else(|_| remove(&draft).and_then(|()| create(&draft, content)))?;
+    fs::rename(&draft, file).inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Fails if anything is there already. A failure leaves no half-written file.
+fn create(file: &Path, content: &[u8]) -> io::Result<()> {
+    let written = fs::File::create_new(file)?.write_all(content);
+    written.inspect_err(|_| drop(fs::remove_file(file)))
 }
 
 /// Hidden, so that it is neither published nor read as input.
