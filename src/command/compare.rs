@@ -42,20 +42,20 @@ enum Format {
 
 pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
     let config = args.input.config()?;
-    let mut study = input::study(&config, console)?;
+    let study = input::lasting_study(&config, console)?;
     if study.suites.is_empty() {
         let remedy = "Give the path of a run, or of a folder of runs.";
         return Err(Problem::new("there are no runs to compare", remedy).into());
     }
     if let Some(name) = &args.candidate {
-        plan::site::narrow(&mut study, name)?;
+        plan::site::narrow(study, name)?;
     }
     console.result(&match args.format {
-        Format::Table => terminal::text(&comparisons::document(&study, &config), window_width()),
-        Format::Markdown => markdown::text(&comparisons::document(&study, &config)),
-        Format::Json => summary::json(&study, &Findings::of(&study), &config),
-        Format::Csv => csv::text(&study),
-        Format::Latex => latex::text(&study),
+        Format::Table => terminal::text(&comparisons::document(study, &config), window_width()),
+        Format::Markdown => markdown::text(&comparisons::document(study, &config)),
+        Format::Json => summary::json(study, &Findings::of(study), &config),
+        Format::Csv => csv::text(study),
+        Format::Latex => latex::text(study),
     })?;
     Ok(ExitCode::SUCCESS)
 }

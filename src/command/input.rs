@@ -69,6 +69,11 @@ pub fn study(config: &Config, console: &Console) -> Result<Study, Problems> {
     Ok(study)
 }
 
+/// For a command that ends with its one study: exiting frees it far sooner than dropping it would.
+pub fn lasting_study(config: &Config, console: &Console) -> Result<&'static mut Study, Problems> {
+    Ok(Box::leak(Box::new(study(config, console)?)))
+}
+
 /// `coming` are warnings that the caller will give, and that so need no note.
 pub fn announce(study: &Study, coming: &[String], console: &Console) {
     for skipped in &study.companions.skipped {

@@ -42,7 +42,8 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
     config.output = args.output.or(config.output);
     config.map.skip |= args.no_map;
     (config.single_file, config.max_size) = (args.single_file, args.max_size);
-    let runs = render(&config, console)?;
+    let study = input::lasting_study(&config, console)?;
+    let runs = render(study, &config, console)?;
     if config.output().extension().is_some_and(|extension| extension == "html") {
         console.note("the output is a folder. For one file, give its name to --single-file.");
     }
@@ -52,17 +53,16 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Reads the input and writes the site. Returns how many runs it shows.
-pub fn render(config: &Config, console: &Console) -> Result<usize, Problems> {
-    let study = input::study(config, console)?;
-    let walkthroughs = walkthrough::all(&study, config);
-    let notes = checked_notes(&study, config, walkthroughs.as_ref().err())?;
+/// Writes the site. Returns how many runs it shows.
+pub fn render(study: &Study, config: &Config, console: &Console) -> Result<usize, Problems> {
+    let walkthroughs = walkthrough::all(study, config);
+    let notes = checked_notes(study, config, walkthroughs.as_ref().err())?;
     let (walkthroughs, warnings) = walkthroughs?;
     warnings.iter().for_each(|warning| console.warn(&warning.to_string()));
     let stylesheet = site::stylesheet(config)?;
-    let map = super::map::prepare(&study, config, console)?;
-    let findings = Findings::of(&study).with_sweeps(&study);
-    let context = Context::new(&study, &findings, config, &notes, map.as_ref(), &walkthroughs);
+    let map = super::map::prepare(study, config, console)?;
+    let findings = Findings::of(study).with_sweeps(study);
+    let context = Context::new(study, &findings, config, &notes, map.as_ref(), &walkthroughs);
     for warning in site::write(context, stylesheet)? {
         console.warn(&warning.to_string());
     }

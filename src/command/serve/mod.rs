@@ -69,7 +69,7 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode, Problems> {
 /// Renders, and tells the terminal how it went.
 fn attempt(args: &Args, console: &Console) -> Result<SiteFiles, Problems> {
     let rendered = args.config().map_err(Problems::from).and_then(|config| {
-        let runs = render::render(&config, console)?;
+        let runs = render::render(&input::study(&config, console)?, &config, console)?;
         console.note(&format!("rendered {}", counted(runs, "run")));
         Ok(SiteFiles::in_folder(config.output()))
     });
