@@ -76,7 +76,7 @@ impl Address {
     }
 
     pub fn at(&self, anchor: &str) -> Self {
-        Self(format!("{}#{anchor}", self.without_anchor()))
+        Self([self.without_anchor(), "#", anchor].concat())
     }
 
     /// With one more part of the view, which the page's script reads as `PageView.get(key)`.
@@ -88,25 +88,22 @@ impl Address {
     }
 
     fn without_anchor(&self) -> &str {
-        self.0.split('#').next().unwrap_or_default()
+        &self.0[..memchr::memchr(b'#', self.0.as_bytes()).unwrap_or(self.0.len())]
     }
 
     pub fn path(&self) -> &str {
-        self.0.split(['?', '#']).next().unwrap_or_default()
+        &self.0[..memchr::memchr2(b'?', b'#', self.0.as_bytes()).unwrap_or(self.0.len())]
     }
 
     /// The relative link from this page to `target`.
     pub fn link(&self, target: &Self) -> String {
-        let (mut from, mut to) = (self.path(), target.0.as_str());
-        while let (Some((folder, rest)), Some((other, other_rest))) =
-            (from.split_once('/'), to.split_once('/'))
-        {
-            if folder != other {
-                break;
-            }
-            (from, to) = (rest, other_rest);
-        }
-        "../".repeat(from.matches('/').count()) + to
+        let (from, to) = (self.path().as_bytes(), target.0.as_str());
+        let alike = from.iter().zip(to.as_bytes()).take_while(|(a, b)| a == b).count();
+        let shared = from[..alike].iter().rposition(|&byte| byte == b'/').map_or(0, |at| at + 1);
+        let ups = from[shared..].iter().filter(|&&byte| byte == b'/').count();
+        let mut link = String::with_capacity(3 * ups + to.len() - shared);
+        link.extend(std::iter::repeat_n("../", ups));
+        link + &to[shared..]
     }
 }
 

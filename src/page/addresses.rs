@@ -76,7 +76,7 @@ impl<'a> Addresses<'a> {
     }
 
     pub fn question(&self, suite: usize, question: QuestionId) -> Address {
-        self.in_suite(suite, &format!("questions/{}.html", self.slugs[suite][question]))
+        self.in_suite(suite, &["questions/", self.slug(suite, question), ".html"].concat())
     }
 
     pub fn questions_folder(&self, suite: usize) -> Address {
@@ -99,7 +99,7 @@ impl<'a> Addresses<'a> {
 
     /// A question's anchor in any list.
     pub fn anchor(&self, suite: usize, question: QuestionId) -> String {
-        format!("q-{}", self.slugs[suite][question])
+        ["q-", self.slug(suite, question)].concat()
     }
 
     /// The anchor of a run's attempt at a question. `repeat` counts from 0.

@@ -1,9 +1,10 @@
 //! A link, or plain text where there is nowhere to go.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use askama::filters::HtmlSafe;
 
+use crate::text::Html;
 use crate::text::html::escape;
 
 #[derive(Clone, Debug, Default)]
@@ -28,6 +29,15 @@ impl fmt::Display for Link {
             Some(href) => write!(f, r#"<a href="{}">{}</a>"#, escape(href), escape(&self.text)),
             None => escape(&self.text).fmt(f),
         }
+    }
+}
+
+impl From<Link> for Html {
+    fn from(link: Link) -> Self {
+        let href = link.href.as_deref().unwrap_or_default();
+        let mut markup = String::with_capacity(link.text.len() + href.len() + 16);
+        let _ = write!(markup, "{link}");
+        Self::trusted(markup)
     }
 }
 

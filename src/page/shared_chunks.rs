@@ -64,7 +64,8 @@ impl<'a> SharedChunks<'a> {
 
     pub fn address(&self, chunk: &Chunk) -> Option<Address> {
         let position = self.counts.get_index_of(&keyed(chunk)?.0)?;
-        Some(self.listing.address_of(position).at(&format!("c{position}")))
+        let anchor = ["c", itoa::Buffer::new().format(position)].concat();
+        Some(self.listing.address_of(position).at(&anchor))
     }
 
     pub fn files(&'a self) -> impl Iterator<Item = File<'a>> {

@@ -1,11 +1,14 @@
 //! A piece of users' text on a page: as it was saved, in its own direction, and cut to a size.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use askama::filters::HtmlSafe;
 
-use super::html::escape;
+use super::html::{escape, is_escaped};
 use super::{Html, answer, direction, words};
+
+/// No text weighs more than this many times its length.
+const MOST_GROWTH: usize = 11;
 
 /// The bytes that `text` takes once it is escaped and isolated.
 pub fn weight(text: &str) -> usize {
@@ -14,10 +17,6 @@ pub fn weight(text: &str) -> usize {
     let escaped: usize = text.as_bytes().chunks(128).map(|part| usize::from(escaped(part))).sum();
     let marks = if text.is_ascii() { 0 } else { text.chars().map(direction::added_bytes).sum() };
     text.len() + 4 * escaped + marks
-}
-
-fn is_escaped(byte: u8) -> bool {
-    (byte == b'<') | (byte == b'>') | (byte == b'&') | (byte == b'"') | (byte == b'\'')
 }
 
 /// The start of a text. It prints escaped and isolated, and says how much was left out.
@@ -30,7 +29,7 @@ pub struct Excerpt<'a> {
 impl<'a> Excerpt<'a> {
     /// As much as fits in `most` bytes on the page.
     pub fn new(text: &'a str, most: usize) -> Self {
-        if text.len() <= most && weight(text) <= most {
+        if text.len() * MOST_GROWTH <= most || (text.len() <= most && weight(text) <= most) {
             return Self { text, rest: "" };
         }
         let mut used = 0;
@@ -55,7 +54,9 @@ impl<'a> Excerpt<'a> {
         let Some(rendered) =
             rendered.filter(|rendered| rendered.markup.len() <= self.most_rendered())
         else {
-            return Html::trusted(format!("<p>{self}</p>"));
+            let mut markup = String::with_capacity(self.text.len() + 64);
+            let _ = write!(markup, "<p>{self}</p>");
+            return Html::trusted(markup);
         };
         let raw = match rendered.hides_marks {
             true => format!(
@@ -115,6 +116,7 @@ mod tests {
         for text in [empty_cells, "- א\n".repeat(300), "\u{202e}".repeat(300), "`a`".repeat(300)] {
             let excerpt = Excerpt::new(&text, 4000);
             assert!(excerpt.markdown().len() <= excerpt.markdown_weight());
+            assert!(weight(&text) <= text.len() * MOST_GROWTH);
         }
     }
 }

@@ -47,7 +47,9 @@ pub fn in_sentence(label: &str) -> String {
     let mut letters = label.chars();
     match (letters.next(), letters.clone().next()) {
         (Some(first), Some(second)) if second.is_lowercase() => {
-            first.to_lowercase().chain(letters).collect()
+            let mut lowered = String::with_capacity(label.len());
+            lowered.extend(first.to_lowercase());
+            lowered + letters.as_str()
         }
         _ => label.to_owned(),
     }

@@ -167,7 +167,7 @@ impl Figure {
     fn kind(self, metric: &SuiteMetric) -> Kind {
         match self {
             Self::Score(value) => {
-                let tone = Some(Pill::value(metric, value).tone);
+                let tone = Some(Pill::tone(metric, value));
                 let passes: &[Show] = match value {
                     Value::Scored(number) if is_low(metric, number) => &[Show::Scored, Show::Low],
                     Value::Scored(_) => &[Show::Scored],

@@ -37,22 +37,27 @@ impl Pill {
     }
 
     pub fn value(metric: &SuiteMetric, value: Value) -> Self {
+        let text = match value {
+            Value::Scored(number) => metric.format.score(number),
+            Value::Unscored => DASH.to_owned(),
+            Value::Failed | Value::Tainted(_) => "failed".to_owned(),
+        };
+        Self::new(text, Self::tone(metric, value))
+    }
+
+    pub fn tone(metric: &SuiteMetric, value: Value) -> Tone {
         match value {
-            Value::Scored(number) if metric.metric.is_quality() => {
-                Self::new(metric.format.score(number), tone_of(merit(metric, number)))
-            }
-            Value::Scored(number) => Self::new(metric.format.score(number), Tone::Plain),
-            Value::Unscored => Self::new(DASH, Tone::Plain),
-            Value::Failed | Value::Tainted(_) => Self::new("failed", Tone::Middling),
+            Value::Scored(number) if metric.metric.is_quality() => tone_of(merit(metric, number)),
+            Value::Scored(_) | Value::Unscored => Tone::Plain,
+            Value::Failed | Value::Tainted(_) => Tone::Middling,
         }
     }
 
     /// The judge's own word where it gave one, else the number.
     pub fn score(metric: &SuiteMetric, score: &Score) -> Self {
-        let pill = Self::value(metric, score.value);
-        match score.label() {
-            Some(label) if !score.value.is_failure() => Self::new(shortened(label, 24), pill.tone),
-            _ => pill,
+        match score.label().filter(|_| !score.value.is_failure()) {
+            Some(label) => Self::new(shortened(label, 24), Self::tone(metric, score.value)),
+            None => Self::value(metric, score.value),
         }
     }
 
@@ -94,7 +99,8 @@ impl Pill {
             let Self { text, tone } =
                 Some(Self::score(shown, score)).filter(|pill| pill.text != DASH)?;
             let name = in_sentence(&shortened(&shown.metric.label, 40));
-            let text = name + ": " + if score.value.is_failure() { "judge failed" } else { &text };
+            let text = if score.value.is_failure() { "judge failed" } else { &text };
+            let text = [&name, ": ", text].concat();
             Some(Self::new(text, if tone == Tone::Good { Tone::Plain } else { tone }))
         };
         metrics.into_iter().filter_map(named).take(MOST_PILLS).collect()

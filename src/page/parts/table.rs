@@ -5,7 +5,6 @@ use askama::Template;
 use super::Link;
 use crate::chart::Tone;
 use crate::text::Html;
-use crate::text::html::escape;
 
 #[derive(Clone, Default)]
 pub struct Cell {
@@ -17,7 +16,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(text: impl Into<String>) -> Self {
-        Link::plain(text).into()
+        Self { text: Html::text(text.into()), ..Self::default() }
     }
 
     pub fn of_links(links: impl Iterator<Item = Link>, joint: &'static str) -> Self {
@@ -26,7 +25,7 @@ impl Cell {
     }
 
     pub fn note(self, note: impl Into<String>) -> Self {
-        self.linked_note(Html::trusted(escape(&note.into()).to_string()))
+        self.linked_note(Html::text(note.into()))
     }
 
     pub fn linked_note(self, note: Html) -> Self {
@@ -40,7 +39,7 @@ impl Cell {
 
 impl From<Link> for Cell {
     fn from(link: Link) -> Self {
-        Self { text: Html::trusted(link.to_string()), ..Self::default() }
+        Self { text: link.into(), ..Self::default() }
     }
 }
 
