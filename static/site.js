@@ -41,7 +41,10 @@
 
   /** @param {HTMLElement} box */
   function releaseIfItFits(box) {
-    const update = () => box.classList.toggle("fits", (box.querySelector("table")?.offsetWidth ?? 0) <= box.offsetWidth);
+    function update() {
+      const fits = box.classList.toggle("fits", (box.querySelector("table")?.offsetWidth ?? 0) <= box.offsetWidth);
+      box.classList.toggle("wide", !fits);
+    }
     update();
     addEventListener("resize", update);
   }
