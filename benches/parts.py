@@ -74,8 +74,8 @@ def once(command: Command, runs: Path) -> Usage:
     return command.run()[0]
 
 
-def page_times(site: Path) -> dict[str, dict[str, float]]:
-    printed = Command(["node", BENCHES / "pages.js", site]).run()[1]
+def page_times(site: Path, repeats: int) -> dict[str, dict[str, float]]:
+    printed = Command(["node", BENCHES / "pages.js", site, str(repeats)]).run()[1]
     return dict(json.loads(printed))
 
 
@@ -169,13 +169,14 @@ def single(session: Session) -> Iterator[Row]:
         printed = Command([session.report, "render", runs, "--single-file", file], cache).run()[1]
         whole = "some detail left out" if "--max-size" in printed else "with every detail"
         yield at_most(f"{work} as one file, {whole}", file.stat().st_size / 1e6, limit, "MB")
-    seconds, page = max((times["usable"], page) for page, times in page_times(file).items())
+    pages = page_times(file, session.repeats)
+    seconds, page = max((times["usable"], page) for page, times in pages.items())
     yield at_most(f"The same, slowest page to open (`{page}`)", seconds, 1, "s")
 
 
 def browser(session: Session) -> Iterator[Row]:
     session.render(inputs.native(session.home, 10, 10000)).run()
-    pages = page_times(session.site)
+    pages = page_times(session.site, session.repeats)
     for step, work, limit in [("usable", "page to load", 0.6), ("search", "first search", 1)]:
         seconds, page = max((times[step], page) for page, times in pages.items() if step in times)
         yield at_most(f"Slowest {work}, 10,000 questions (`{page}`)", seconds, limit, "s")
