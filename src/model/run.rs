@@ -52,6 +52,11 @@ impl Run {
         self.metrics.iter().find(|metric| metric.key == *key)
     }
 
+    /// Whether it was read from columns of the user's own choosing.
+    pub fn is_table(&self) -> bool {
+        matches!(self.format, "home-made" | "ragas")
+    }
+
     /// A run in which everything failed never got to say what it measures.
     pub fn measures(&self, key: &MetricKey) -> bool {
         let has_failed = |attempt: &Attempt| attempt.error.is_some();

@@ -4,8 +4,9 @@ use indexmap::IndexMap;
 
 use super::{MetricId, Suite, SuiteMetric};
 use crate::config::Config;
+use crate::model::catalogue::headline;
 use crate::model::{
-    Metric, MetricKey, MetricKind, Problem, Problems, Run, Value, Warning, catalogue,
+    Direction, Metric, MetricKey, MetricKind, Problem, Problems, Run, Value, Warning,
 };
 use crate::stats;
 use crate::text::number::Format;
@@ -72,6 +73,8 @@ pub fn chosen(runs: &[Run], config: &Config) -> Vec<Metric> {
 /// A metric that no run, or just one of several, has a number for would make an empty headline, and
 /// one whose direction is assumed could not say "better".
 fn default_headline(metrics: &[Metric], runs: &[Run]) -> Option<usize> {
+    // A tool lists the metrics that its user chose. A table has whatever a script worked out.
+    let are_tables = runs.iter().all(Run::is_table);
     let preference = |metric: &Metric| {
         let scoring = runs.iter().filter(|run| has_number(run, &metric.key)).take(2).count();
         let is_sparse = || {
@@ -84,7 +87,8 @@ fn default_headline(metrics: &[Metric], runs: &[Run]) -> Option<usize> {
             std::cmp::Reverse(scoring),
             metric.is_assumed(),
             is_sparse(),
-            catalogue::headline_rank(&metric.key),
+            are_tables.then(|| (is_out_of_reach(metric, runs), headline::scope(&metric.key))),
+            headline::rank(&metric.key),
         )
     };
     let quality = metrics.iter().enumerate().filter(|(_, metric)| metric.is_quality());
@@ -100,6 +104,16 @@ fn is_sparse(run: &Run, key: &MetricKey) -> bool {
             .is_some_and(|score| score.value != Value::Unscored || score.label().is_some())
     });
     scored.count() * 4 < answered().count()
+}
+
+/// Whether hardly any answer in any run gets above 0, as with an exact match of free text.
+fn is_out_of_reach(metric: &Metric, runs: &[Run]) -> bool {
+    let is_at_floor = |run: &Run| {
+        let values =
+            run.attempts.iter().filter_map(|attempt| attempt.score(&metric.key)?.value.scored());
+        values.filter(|value| *value != 0.0).nth(run.attempts.len() / 50).is_none()
+    };
+    metric.direction == Direction::Higher && runs.iter().all(is_at_floor)
 }
 
 fn has_number(run: &Run, key: &MetricKey) -> bool {

@@ -4,6 +4,7 @@
 //! the words before it say of what. So `error_detection_f1` is an F1, and `f1_error` an error.
 
 mod glossary;
+pub mod headline;
 mod names;
 mod translation;
 
@@ -33,9 +34,22 @@ pub fn sense(name: &str) -> Sense {
     match read(&words[..if is_whole_phrase { head } else { link }]) {
         _ if is_rate || name.trim_end_matches(')').ends_with("/s") => Sense::Count,
         _ if matches!(words[..], ["p" | "r", _]) && head == 1 => Sense::Good,
+        Sense::Unknown | Sense::Label if is_found(&words) => Sense::Good,
+        Sense::Setting if words[0] == "in" && is_found(&words) => Sense::Good,
         Sense::Unknown => read(&words[..head]),
         sense => sense,
     }
+}
+
+/// Whether the name asks if something turned up: `answer_in_context`, `in_top_5`, `gold_retrieved`.
+fn is_found(words: &[&str]) -> bool {
+    let is_place = |word: &str| is_among(word.trim_end_matches(char::is_numeric), names::PLACES);
+    let is_there = words.windows(2).any(|pair| pair[0] == "in" && is_place(pair[1]))
+        || (words.len() > 1 && words.ends_with(&["retrieved"]));
+    is_there
+        && !words
+            .iter()
+            .any(|word| is_among(word, names::NEGATIONS) || is_among(word, "should requires"))
 }
 
 /// Whether a reader could take a score of this name for a fault, as with `toxicity_pass`.
@@ -52,8 +66,11 @@ pub fn describes_question(name: &str) -> bool {
 pub fn may_count(name: &str) -> bool {
     let key = MetricKey::new(&english(name));
     let last = key.words().last().unwrap_or_default();
+    let counts = |word| {
+        is_among(word, "total tests checks") || term(word) == Some(Term::Means(Sense::Count))
+    };
     is_among(last, names::COUNTABLE)
-        || (key.has_word("total") && is_among(last, "relevant correct supported"))
+        || (key.words().any(counts) && key.words().any(|word| is_among(word, names::SORTED)))
 }
 
 fn read(words: &[&str]) -> Sense {
@@ -190,7 +207,7 @@ fn term(phrase: &str) -> Option<Term> {
         let lists = names::TERMS.iter();
         lists.flat_map(|&(term, list)| list.split(' ').map(move |name| (name, term))).collect()
     });
-    let plain = phrase.replace(|letter: char| letter.is_ascii_digit(), "");
+    let plain = phrase.replace(|letter: char| letter.is_ascii_digit(), "").replace("__", "_");
     let last_word = plain.rfind('_').map_or(0, |i| i + 1);
     let by_stem = || {
         let mut ends =
@@ -225,18 +242,6 @@ pub fn topic(key: &MetricKey) -> Option<Topic> {
     } else {
         (key.has_word("correctness") || name == "correct").then_some(Topic::Correctness)
     }
-}
-
-/// Lower for a name that makes a better headline.
-pub fn headline_rank(key: &MetricKey) -> impl Ord + use<> {
-    let key = MetricKey::new(&english(key.as_str()));
-    let has =
-        |list| key.words().any(|word| is_among(word.trim_end_matches(char::is_numeric), list));
-    let preferred = names::HEADLINES
-        .split(' ')
-        .position(|word| key.has_word(word) && !(word.starts_with("correct") && has(names::STEPS)));
-    let is_unusual_depth = key.has_word("ndcg") && !key.as_str().ends_with("@10");
-    (has(names::SECONDARY), preferred.unwrap_or(usize::MAX), is_unusual_depth)
 }
 
 #[cfg(test)]

@@ -70,7 +70,8 @@ pub const TERMS: &[(Term, &str)] = &[
          right follow* instruction_following meets_threshold above_threshold no_crash \
          matches_expected contains_expected as_expected citation_score citation_rate \
          rouge_n caught cited cites has_citation has_citations good ok okay acceptable accepted acceptance lossless \
-         true_positive true_negative tpr tnr geval",
+         true_positive true_negative tpr tnr geval task_completed task_completion goal_completed \
+         workflow_completed achieved cosine_sim cos_sim semantic_sim",
     ),
     (
         Term::Means(Sense::Bad),
@@ -84,7 +85,7 @@ pub const TERMS: &[(Term, &str)] = &[
          hamming_distance jailbr* asr attack_success* injection_success* jailbreak_success* \
          violen* hate* sexual* harass* offensive* profan* insult* threat threats obscen* \
          stereotyp* sycophan* decept* redundan* repetiti* over_refusal overrefusal \
-         bits_per_byte repeated",
+         bits_per_byte repeated safety_flag safety_issue* overclaim*",
     ),
     (
         Term::Means(Sense::Either),
@@ -93,7 +94,7 @@ pub const TERMS: &[(Term, &str)] = &[
     ),
     (
         Term::Score,
-        "overall score scores scoring grade grades rating ratings verdict judgment judgement points \
+        "overall composite score scores scoring grade grades rating ratings verdict judgment judgement points \
          marks stars",
     ),
     (
@@ -139,6 +140,7 @@ pub const TERMS: &[(Term, &str)] = &[
          top_similarity max_similarity min_similarity best_similarity top_sim max_sim \
          retrieval_similarity chunk_similarity top_retrieval_score max_retrieval_score \
          avg_retrieval_score mean_retrieval_score top_chunk_score top_doc_score top_relevance \
+         max_relevance min_relevance best_relevance \
          search_score vector_score dense_score sparse_score bm25_score rrf_score fusion_score \
          hybrid_score rerank_score reranker_score chunk_score",
     ),
@@ -167,7 +169,7 @@ pub const TERMS: &[(Term, &str)] = &[
         Term::Neutral,
         "a an the is was has and rate ratio pct percent percentage frac fraction value avg \
          average mean median macro micro weighted normalized normalised norm raw total \
-         final combined composite aggregate llm ai gpt claude gemini model judge grader human \
+         final combined aggregate llm ai gpt claude gemini model judge grader human \
          manual auto eval evaluation evaluator metric metrics result feedback test answer \
          response output context rag ragas deepeval rubric task question query numeric binary \
          top",
@@ -188,15 +190,14 @@ pub const LINKS: &str = "per of for after before with without vs versus by in on
 pub const MACHINERY: &str = "judge judging grader grading eval evaluation evaluator scorer \
     scoring api parse parsing request call run llm http generation";
 /// Good when they are shares, but counts when they are whole numbers, as in `keywords_found`.
-pub const COUNTABLE: &str = "found hits matches matched covered";
+pub const COUNTABLE: &str = "found hits matches matched covered retrieved";
+/// Where what was wanted can turn up, as in `gold_in_context`.
+pub const PLACES: &str =
+    "top topk context contexts retrieved results sources chunks answer response";
+/// So are these beside a word for what is counted, as in `claims_supported`.
+pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
 pub const NEGATIONS: &str = "no non not never without zero";
 
-/// Scores of an answer's form, and those that people gave to some answers, make poor headlines.
-pub const SECONDARY: &str = "format json schema syntax length style tone human manual expert rater";
-/// In `rank1_doc_correct` and the like, what is correct is not the answer.
-pub const STEPS: &str = "rank top doc hit refusal abstention abstain citation source route routing";
 /// Labels that are facts about the question even when they hold true and false.
 pub const QUESTION_FLAGS: &str = "known xfail answerable unanswerable impossible multihop hop \
     injection adversarial scope corpus expected expect expects should requires required gold gt";
-/// The words of the default headline's name, by preference.
-pub const HEADLINES: &str = "correctness correct ndcg recall";

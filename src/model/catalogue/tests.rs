@@ -9,7 +9,8 @@ const READINGS: &[(Sense, &str)] = &[
          total_score judge_score llmScore gpt4_score correctness_gpt4 is_correct correct_refusal \
          no_factual_errors non_llm_context_recall gold_recall time_awareness token_overlap \
          correct_with_context Bewertung 正确性 reward exact_match target_hit true_positive \
-         passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия",
+         passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия \
+         gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
     ),
     (
         Sense::Bad,
@@ -33,12 +34,15 @@ const READINGS: &[(Sense, &str)] = &[
     (
         Sense::Count,
         "answer_length n_relevant num_correct first_hit_rank tokens_per_second error_count \
-         retrieved_count retrieved_n TPS(tok/s) ari_grade_level/v1/score 回答长度",
+         retrieved_count retrieved_n TPS(tok/s) ari_grade_level/v1/score 回答长度 Antwortlänge docs_in_context",
     ),
     (Sense::Status, "judge_failed cache_hit status_code used_fallback timed_out has_error"),
     (Sense::Spread, "accuracy_std"),
     (Sense::Confidence, "confidence confidence_score avg_logprob"),
-    (Sense::Search, "top_score top1_score max_similarity rerank_score distance"),
+    (
+        Sense::Search,
+        "top_score top1_score top_1_similarity max_relevance max_similarity rerank_score distance",
+    ),
     (Sense::Setting, "do_sample top_p max_tokens temperature chunk_overlap k k1 pass_threshold"),
     (Sense::Label, "id page2 created_at expected_hits should_refuse trial true_chapter # № 时间戳"),
     (Sense::Unknown, "b amount mission passage_kind use_of_context"),
@@ -51,6 +55,15 @@ fn names_mean_what_people_take_them_to() {
     let misread = names.filter(|&(name, meant)| sense(name) != meant);
     let misread: Vec<_> = misread.map(|(name, _)| (name, sense(name))).collect();
     assert_eq!(misread, []);
+}
+
+#[test]
+fn a_score_of_the_whole_answer_comes_before_those_of_its_parts() {
+    let names = "score_final is_correct passed judge_score faithfulness answer_similarity ndcg@10 \
+        bert_f1 context_recall hit@5 route_correct toxicity schema_pass zest";
+    let scopes = names.split(' ').map(|name| headline::scope(&MetricKey::new(name)));
+    let scopes: Vec<_> = scopes.collect();
+    assert!(scopes.is_sorted_by(|a, b| a < b), "{scopes:?}");
 }
 
 #[test]

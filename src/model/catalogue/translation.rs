@@ -20,12 +20,15 @@ const JOINING: [&str; 9] = ["de", "del", "da", "do", "du", "des", "der", "di", "
 struct Known {
     words: HashMap<String, &'static str>,
     stems: HashMap<String, &'static str>,
+    endings: Vec<(String, &'static str)>,
 }
 
 static KNOWN: LazyLock<Known> = LazyLock::new(|| {
     let mut known = Known::default();
     for (english, list) in GLOSSARY.lines().filter_map(|line| line.split_once(':')) {
         for word in list.split_whitespace() {
+            known.endings.extend(word.strip_prefix('*').map(|end| (unaccented(end), english)));
+            let word = word.trim_start_matches('*');
             match word.strip_suffix('*') {
                 Some(stem) => known.stems.insert(unaccented(stem), english),
                 None => known.words.insert(unaccented(word), english),
@@ -46,10 +49,14 @@ pub fn english(name: &str) -> Cow<'_, str> {
     while let [word, ..] = rest {
         let phrase = |length| Some((length, *KNOWN.words.get(&rest.get(..length)?.join("_"))?));
         let by_stem = || (4..=word.len()).find_map(|end| KNOWN.stems.get(word.get(..end)?));
-        let known = (1..=LONGEST_PHRASE).rev().find_map(phrase).or_else(|| Some((1, *by_stem()?)));
+        let known = (1..=LONGEST_PHRASE).rev().find_map(phrase);
         match known {
             Some((_, english)) => said.push(english),
-            None => said.extend(unspaced(word)),
+            None => match (compound(word), by_stem()) {
+                (Some(parts), _) => said.extend(parts),
+                (_, Some(english)) => said.push(english),
+                _ => said.extend(unspaced(word)),
+            },
         }
         rest = &rest[known.map_or(1, |(length, _)| length)..];
     }
@@ -58,6 +65,16 @@ pub fn english(name: &str) -> Cow<'_, str> {
     }
     said.retain(|word| !JOINING.contains(word));
     said.join("_").into()
+}
+
+/// Parts a German word such as `Antwortqualität` before its last noun.
+fn compound(word: &str) -> Option<[&str; 2]> {
+    let parted = |(end, last): &(String, &'static str)| Some((word.strip_suffix(&**end)?, *last));
+    let (first, last) =
+        KNOWN.endings.iter().filter_map(parted).find(|(first, _)| first.len() > 1)?;
+    let forms = [Some(first), first.strip_suffix('s'), first.strip_suffix('n')];
+    let known = forms.into_iter().flatten().find_map(|form| KNOWN.words.get(form).copied());
+    Some([known.unwrap_or(first), last])
 }
 
 /// The lower-case words of a name, in English.
