@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::aliases::Role;
+use super::aliases::{Role, is_among};
+use super::table::folded;
 use crate::model::{MetricKey, Run, Text};
 use crate::text::words::list;
 
@@ -57,6 +58,8 @@ pub enum Why {
     Place,
     BesideAnswer,
     AmongScores,
+    /// It rises and falls with the other scores.
+    SumsUp,
     /// The same questions recur under each of its values.
     Recurs,
     TellsApart,
@@ -81,22 +84,34 @@ impl Role {
     }
 }
 
+/// Whether the column is called as its role is, or nearly: `question`, `expected_answer`.
+fn is_own_name(taken: &Taken) -> bool {
+    let plain = "question query userinput answer response generatedanswer reference groundtruth \
+        expectedanswer referenceanswer";
+    is_among(&folded(&taken.column), plain)
+}
+
 impl Account {
     /// Opens the remarks of its runs, among all those of the file.
     pub fn add_remarks(&self, runs: &mut [Run]) {
-        for run in &mut runs[self.runs.clone()] {
-            let remarks = self.remarks(run);
-            run.remarks.splice(..0, remarks);
+        let runs = &mut runs[self.runs.clone()];
+        let remark = self.remark(runs);
+        for run in runs {
+            run.remarks.splice(..0, remark.clone());
         }
     }
 
-    fn remarks(&self, run: &Run) -> Vec<String> {
+    fn remark(&self, runs: &[Run]) -> Option<String> {
         let quoted = |taken: &Taken| format!("“{}”", taken.column);
         let those = |test: &dyn Fn(&Taken) -> bool| {
             list(self.columns.iter().filter(|taken| test(taken)).map(quoted), LISTED)
         };
         let metric = |taken: &Taken| {
-            if let Use::Metric(key) = &taken.usage { run.metric(key) } else { None }
+            if let Use::Metric(key) = &taken.usage {
+                runs.iter().find_map(|run| run.metric(key))
+            } else {
+                None
+            }
         };
         let roles = Role::all().filter_map(|role| {
             let columns = those(&|taken| taken.usage == Use::Role(role));
@@ -128,9 +143,20 @@ impl Account {
             let sentences = sentences.iter().filter(|(_, list)| !list.is_empty());
             Vec::from_iter(sentences.map(|(opening, list)| format!("{opening} {list}."))).join(" ")
         };
-        [remark(&sentences), remark(&doubts)]
-            .into_iter()
-            .filter(|remark| !remark.is_empty())
-            .collect()
+        let is_plain = |taken: &Taken| match taken.usage {
+            Use::Role(Role::Question | Role::Answer | Role::Reference) => {
+                taken.why == Why::Config || (taken.why == Why::Name && is_own_name(taken))
+            }
+            Use::Metric(_) => {
+                metric(taken).is_none_or(|metric| !metric.is_assumed() && !metric.is_other())
+            }
+            _ => matches!(taken.why, Why::Name | Why::Config | Why::Empty),
+        };
+        // Where every column is just what its name says, there is nothing to tell.
+        if self.columns.iter().all(is_plain) {
+            return None;
+        }
+        let remarks = [remark(&sentences), remark(&doubts)];
+        Some(remarks.join(" ").trim().to_owned())
     }
 }

@@ -24,6 +24,12 @@ pub fn brief(message: &str) -> Text {
     }
 }
 
+/// A test runner saves why a test failed as its error, and that 0 is earned.
+pub fn is_assertion(error: &str, is_answered: bool) -> bool {
+    let opening = error[..error.floor_char_boundary(14)].to_lowercase();
+    opening.starts_with("assert") || (opening.starts_with("expected ") && is_answered)
+}
+
 /// Whether the text opens as an error message does, rather than as a judge's reason.
 pub fn is_message(text: &str) -> bool {
     const OPENINGS: [&str; 16] = [

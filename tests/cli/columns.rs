@@ -6,23 +6,23 @@ use crate::project::{Project, has, lacks, run_in};
 use crate::tools::{assert_mean, comparison, warnings};
 
 /// A header, and a line for each of `rows`.
-fn table(header: &str, rows: usize, line: impl Fn(usize) -> String) -> String {
+pub fn table(header: &str, rows: usize, line: impl Fn(usize) -> String) -> String {
     (0..rows).fold(format!("{header}\n"), |table, row| table + &line(row) + "\n")
 }
 
-fn summary(name: &str, content: impl ToString) -> Value {
+pub fn summary(name: &str, content: impl ToString) -> Value {
     Project::new().file(&format!("runs/{name}"), content.to_string()).summary(&[])
 }
 
 #[track_caller]
-fn only_run(name: &str, content: impl ToString) -> Value {
+pub fn only_run(name: &str, content: impl ToString) -> Value {
     let summary = summary(name, content);
     assert_eq!(summary["runs"].as_array().unwrap().len(), 1, "{summary:#}");
     summary["runs"][0].clone()
 }
 
 /// Each metric of the first suite, in order: its key, then its kind or direction.
-fn meanings(summary: &Value) -> Vec<String> {
+pub fn meanings(summary: &Value) -> Vec<String> {
     let meaning = |metric: &Value| {
         let meaning = match metric["kind"].as_str().unwrap() {
             "quality" if metric["assumed"] == true => "assumed",
@@ -171,16 +171,6 @@ fn an_actual_answer_beside_a_generated_one_is_the_reference() {
     project
         .run(&["compare"])
         .says("answer from “generated_answer” and reference from “actual_answer”");
-}
-
-#[test]
-fn systems_that_share_a_row_keep_their_answers_and_are_pointed_out() {
-    let run = "question,plain_answer,plain_score,vector_answer,vector_score\nWho?,Ann,0,Bo,1\n";
-    let project = Project::new().file("runs/a.csv", run);
-    project.run(&["render"]).exits(0).says("the scores of several systems");
-    has(&project.text("runs/a.html"), "plain_answer: Ann");
-    has(&project.text("runs/a.html"), "vector_answer: Bo");
-    assert_eq!(meanings(&project.summary(&[])), ["plain_score assumed", "vector_score assumed"]);
 }
 
 #[test]
@@ -574,11 +564,4 @@ fn a_date_may_be_a_spreadsheets_count_of_days() {
 fn unknown_ranks_with_gaps_are_not_taken_for_scores() {
     let run = table("question,dense", 8, |i| format!("Why {i}?,{}", ["1", "", "7", ""][i % 4]));
     Project::new().file("runs/a.csv", run).run(&["render"]).exits(2).says("“dense”");
-}
-
-#[test]
-fn systems_side_by_side_are_pointed_out() {
-    let header = "question,LLM Response,RAG Response,LLM F1,RAG F1";
-    let run = table(header, 3, |i| format!("Why {i}?,It is late,It is early,0.5,0.7"));
-    Project::new().file("runs/a.csv", run).run(&["render"]).says("several systems");
 }

@@ -15,6 +15,8 @@ pub enum Flag {
     Verdict,
     /// Something finished, or did not: a test, or just a call.
     Ending,
+    /// The answer fell short of a pass, by how much only the user can say.
+    Shortfall,
 }
 
 /// The words for 1, and those for 0.
@@ -26,9 +28,9 @@ const FLAGS: [(Flag, &str, &str); 3] = [
     ),
     (
         Flag::Verdict,
-        "pass passed hit correct ✓ ✔ ✅ ○ ⭕ richtig korrekt bestanden réussi correcte correcto correcta \
+        "pass passed hit correct ✓ ✔ ✅ ○ ◯ 〇 ⭕ richtig korrekt bestanden réussi correcte correcto correcta \
          correto correta aprobado aprovado acierto corretto верно правильно doğru benar đúng đạt \
-         正确 正確 对 通过 通過 正解 合格 정답 통과",
+         正确 完全正确 正確 对 通过 通過 正解 合格 정답 통과",
         "fail miss incorrect wrong ✗ ✘ ❌ × inkorrekt durchgefallen échoué incorrecte incorrecto incorrecta \
          incorreto incorreta errado reprobado reprovado errato неверно неправильно yanlış salah sai \
          错误 錯誤 错 不正确 不通过 未通过 不正解 不合格 오답",
@@ -73,8 +75,29 @@ pub fn opinion(word: &str) -> Option<bool> {
         .iter()
         .find_map(|not| word.strip_prefix(not)?.strip_prefix([' ', '_', '-']));
     let plain = denied.unwrap_or(&word);
-    let sense = plain.chars().all(char::is_alphabetic).then(|| catalogue::sense(plain))?;
+    // Chinese puts no space between "partly" and "right".
+    let is_one_word = || catalogue::words(plain).iter().filter(|word| *word != "not").count() == 1;
+    let sense = (plain.chars().all(char::is_alphabetic) && is_one_word())
+        .then(|| catalogue::sense(plain))?;
     [Sense::Good, Sense::Bad].contains(&sense).then(|| (sense == Sense::Good) != denied.is_some())
+}
+
+/// Whether a verdict such as "partly relevant" or "wrong_source" is plainly less than a pass.
+pub fn falls_short(verdict: &str) -> bool {
+    const SHORT: &str = "partial partially partly somewhat mostly half poor weak";
+    const UNANSWERED: &str = "not_attempted no_answer unanswered refused abstained";
+    let words = catalogue::words(verdict);
+    let is_hedged = |word: &String| SHORT.split(' ').any(|short| short == word);
+    let is_fault = match catalogue::sense(verdict) {
+        Sense::Good | Sense::Either => false,
+        sense => {
+            sense == Sense::Bad || words.first().is_some_and(|first| opinion(first) == Some(false))
+        }
+    };
+    words.iter().any(is_hedged)
+        || UNANSWERED.split(' ').any(|phrase| phrase == words.join("_"))
+        || matches!(verdict.trim_end_matches('\u{fe0f}'), "△" | "⚠")
+        || (words.len() < 4 && is_fault)
 }
 
 /// Without the marks around it, as in "**pass**" and "⚠️ N/A".

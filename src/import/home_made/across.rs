@@ -182,6 +182,7 @@ fn demote_metrics(readings: &mut [(&mut Reading, bool)], config: &Config) {
 /// alike, since two units would make one of them look a thousand times faster.
 fn choose_units(readings: &mut [(&mut Reading, bool)]) {
     const SLOWEST_RESPONSE_MS: f64 = 200e3;
+    const USUAL_RESPONSE_MS: f64 = 60e3;
     let mut slow: HashMap<MetricKey, isize> = HashMap::default();
     for (reading, _) in readings.iter() {
         for account in &reading.accounts {
@@ -207,6 +208,17 @@ fn choose_units(readings: &mut [(&mut Reading, bool)]) {
                         if let Value::Scored(time) = &mut score.value {
                             *time /= 1e3;
                         }
+                    }
+                    // No model writes an answer in so few milliseconds.
+                    let is_generated = |attempt: &Attempt| {
+                        attempt.answer.is_some()
+                            && value(attempt, key).is_none_or(|time| time < USUAL_RESPONSE_MS)
+                    };
+                    if !is_in_ms
+                        && key.as_str() == "latency_ms"
+                        && run.attempts.iter().all(is_generated)
+                    {
+                        continue;
                     }
                     run.remarks.push(match is_in_ms {
                         true => format!("“{column}” was read as milliseconds, by its size; a name that ends in _s is read as seconds."),

@@ -1,12 +1,12 @@
 //! Which of a file's sets of rows are results, and what to tell the user when none are.
 
 use super::about::About;
-use super::join;
 use super::layout::Layout;
 use super::looks::is_sentence;
 use super::rows::Found;
 use super::runs;
 use super::sheet::Column;
+use super::{fit, join};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -33,6 +33,19 @@ impl<'a> Set<'a> {
             layout.has(Role::Id),
         ];
         Ok(Self { found, layout, standing })
+    }
+
+    /// Whether it has the other's columns, and answers of its own rather than some of the other's.
+    fn is_shorter_try(&self, other: &Self) -> bool {
+        let names =
+            |set: &Self| Vec::from_iter(set.found.sheet.columns().map(|column| column.name));
+        let (Some(ours), Some(theirs)) =
+            (self.layout.roles.column(Role::Answer), other.layout.roles.column(Role::Answer))
+        else {
+            return false;
+        };
+        names(self) == names(other)
+            && !ours.filled().take(3).all(|answer| theirs.filled().any(|known| known == answer))
     }
 
     /// What tells this set from its peers: the name beside it, else the keys that lead to it alone.
@@ -67,7 +80,8 @@ pub fn read(
         return Ok(Some(Reading::skip(reason)));
     }
     let (peers, mut others): (Vec<&Set>, Vec<&Set>) = sets.iter().partition(|set| {
-        set.standing == best.standing && set.found.sheet.len * 2 > best.found.sheet.len
+        set.standing == best.standing
+            && (set.found.sheet.len * 2 > best.found.sheet.len || set.is_shorter_try(best))
     });
     let mut reading = Reading::default();
     for set in &peers {
@@ -96,6 +110,12 @@ fn why_not_a_run(file: &InputFile, layout: &Layout) -> Result<Option<String>, Pr
         |what: &str| Ok(Some(format!("{what} (its columns: {})", shortened(&names(12), 160))));
     if layout.sheet.len == 0 {
         return Ok(Some("has no rows".to_owned()));
+    }
+    let is_garbled = layout.sheet.columns().any(|column| column.name.contains('\u{fffd}'));
+    if is_garbled && !layout.has_results() {
+        return Ok(Some(
+            "is not Unicode text, so its columns cannot be told; save it as UTF-8".to_owned(),
+        ));
     }
     if layout.lists_search_results() {
         return reason(
@@ -127,7 +147,10 @@ fn why_not_a_run(file: &InputFile, layout: &Layout) -> Result<Option<String>, Pr
         .open_texts()
         .filter(|column| layout.measure(*column).is_none() && !is_run_name(column.name));
     let is_prose = |column: &Column| {
-        column.mostly(is_sentence) && column.filled().count() * 2 > layout.sheet.len
+        column.mostly(is_sentence)
+            && column.filled().count() * 2 > layout.sheet.len
+            && column.name.matches('.').count() < 2
+            && !fit::instructs_judge(*column)
     };
     match unsure.or_else(|| texts.find(is_prose)) {
         Some(column) if has_results && layout.has(Role::Id) && !layout.is_summary() => {

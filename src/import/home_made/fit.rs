@@ -17,7 +17,21 @@ pub fn is_talk(column: Column) -> bool {
 pub fn could_ask(column: Column, sheet: &Sheet) -> bool {
     let mut cells = column.filled();
     let first = cells.next();
-    column.mostly(is_words) && (sheet.len < 3 || cells.any(|cell| Some(cell) != first))
+    column.mostly(is_words)
+        && (sheet.len < 3 || cells.any(|cell| Some(cell) != first))
+        && !instructs_judge(column)
+}
+
+/// A judge's prompt has the answer in it, so it would be another question in every run.
+pub fn instructs_judge(column: Column) -> bool {
+    const OPENING: usize = 200;
+    const MARKS: [&str; 4] = ["impartial judge", "as a judge", "an evaluator", "<|the start of"];
+    words(column.key()).last().is_some_and(|last| last == "prompt")
+        && column.mostly(|cell| {
+            let text = cell.as_str().unwrap_or_default();
+            let opening = text[..text.floor_char_boundary(OPENING)].to_lowercase();
+            MARKS.iter().any(|mark| opening.contains(mark))
+        })
 }
 
 /// Whether the values suit a usual name: `usage.input` and `scores.answer` hold numbers, not text.
@@ -51,7 +65,7 @@ pub fn bears_out(hint: Alias, column: Column) -> bool {
     };
     match hint.role {
         _ if column.is_empty() => false,
-        Role::Question => column.mostly(is_sentence),
+        Role::Question => column.mostly(is_sentence) && !instructs_judge(column),
         Role::Id => {
             column.sample().all(|cell| is_name(cell) && is_whole(cell)) && column.distinct() > 1
         }

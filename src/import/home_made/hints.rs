@@ -13,19 +13,20 @@ const QUESTION: &str = "question questions query queries prompt input instructio
 const TASK: &str = "user task goal scenario claim statement utterance message ticket sentence text \
     source src description case test title";
 /// Such a question was made by the system.
-const DERIVED: &str = "rewritten rewrite expanded reformulated generated refined standalone \
+pub const DERIVED: &str = "rewritten rewrite expanded reformulated generated refined standalone \
     translated sub search sql cypher system judge predicted";
-const ANSWER: &str = "answer answers response responses reply output outputs completion generation \
+pub const ANSWER: &str = "answer answers response responses reply output outputs completion generation \
     prediction pred predicted generated sampled hypothesis got transcript";
 /// What a system may be asked to make besides an answer.
-const PRODUCT: &str = "label sql summary translation code category intent class result value choice \
+pub const PRODUCT: &str = "label sql summary translation code category intent class result value choice \
     option letter solution tool action behavior behaviour";
-const SYSTEM: &str = "generated predicted pred model llm rag bot chatbot ai system agent assistant \
+pub const SYSTEM: &str = "generated predicted pred model llm rag bot chatbot ai system agent assistant \
     actual our student candidate";
-const REFERENCE: &str = "expected gold golden reference references ref gt truth groundtruth ideal \
+pub const REFERENCE: &str = "expected gold golden reference references ref gt truth groundtruth ideal \
     target targets correct true canonical accepted acceptable";
 /// Words after the one that tells.
-const FORM: &str = "text str string raw full preview snippet excerpt clean cleaned normalized en";
+pub const FORM: &str =
+    "text str string raw full preview snippet excerpt clean cleaned normalized en";
 /// What a question may be known by, likeliest first.
 const IDENTIFIED: &str = "task problem question q test case sample example item instance scenario \
     conversation dialogue dialog record entry custom";

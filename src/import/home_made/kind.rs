@@ -47,7 +47,7 @@ impl Measure<'_> {
 
         let is_known = matches!(sense, Sense::Good | Sense::Bad);
         let describes = is_among(last, REASONS)
-            || is_among(last, "model name prompt type method mode note notes scoring")
+            || is_among(last, "model name prompt type method mode note notes scoring category")
             || name.first().is_some_and(|first| first == "comment");
         // A column of times may hold the time of day, in seconds since 1970.
         if (column.is_within(INPUTS) && !is_known)
@@ -147,7 +147,9 @@ impl Measure<'_> {
             Sense::Label | Sense::Setting => None,
             _ if has_verdicts => score(Why::Values),
             // `citations` may be how many there were, or how good.
-            Sense::Count if are_shares => score(Why::Values),
+            Sense::Count if are_shares && !is_among(last, "mb gb memory speed throughput") => {
+                score(Why::Values)
+            }
             Sense::Count | Sense::Spread | Sense::Status | Sense::Confidence | Sense::Search => {
                 other(Why::Name)
             }

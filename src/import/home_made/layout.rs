@@ -9,8 +9,8 @@ use super::sheet::{Column, Sheet};
 use super::status::Marker;
 use crate::config::Config;
 use crate::import::account::Why;
-use crate::import::aliases::{Role, is_among};
-use crate::model::catalogue::{self, Sense, words};
+use crate::import::aliases::Role;
+use crate::model::catalogue::{self, Sense};
 use crate::model::{MetricKey, Problem};
 
 const RAGAS_METRICS: [&str; 7] = [
@@ -43,9 +43,7 @@ impl<'a> Layout<'a> {
             measured: HashMap::default(),
         };
         let free: Vec<Column> = layout.free().collect();
-        layout.measures = measures::find(sheet, &free, config)?;
-        let answer = layout.roles.column(Role::Answer).map_or("", |answer| answer.name);
-        measures::claim_for_system(&mut layout.measures, &words(answer));
+        layout.measures = measures::find(sheet, &layout.roles, &free, config)?;
         layout.measured =
             layout.measures.iter().map(|measure| measure.column.name).zip(0..).collect();
         let errors = layout
@@ -176,27 +174,6 @@ impl<'a> Layout<'a> {
         self.has(Role::Group)
             || self.roles.run_columns.iter().any(is_named)
             || self.roles.open_texts().any(has_words)
-    }
-
-    /// Whether it has scores such as `baseline_f1` and `rag_f1`.
-    pub fn has_rival_scores(&self) -> bool {
-        let is_gathered =
-            self.roles.column(Role::Answer).is_some_and(|answer| answer.name.contains(" + "));
-        let names: Vec<_> = self.scores().map(|score| words(score.column.name)).collect();
-        let unread = self.roles.rest.iter().filter(|(_, lost)| *lost == Some(Role::Answer));
-        let systems: Vec<_> = unread.map(|(column, _)| words(column.name)).collect();
-        let is_system = |word: &String| {
-            is_gathered
-                || is_among(word, "baseline naive vanilla")
-                || systems.iter().any(|name| name.len() > 1 && name[0] == *word)
-        };
-        let mut baselines = (names.iter().filter_map(|name| name.split_first()))
-            .filter(|(first, rest)| !rest.is_empty() && is_system(first));
-        baselines.any(|(first, score)| {
-            names
-                .iter()
-                .any(|name| name.len() > score.len() && name[0] != *first && name.ends_with(score))
-        })
     }
 
     /// Whether a row is one search result, whose score says nothing of the system's quality.

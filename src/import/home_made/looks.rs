@@ -56,7 +56,7 @@ pub fn is_volatile(column: Column) -> bool {
     let words = words(column.key());
     about::is_date(column.key())
         || words.last().is_some_and(|last| is_among(last, "at time ts hash"))
-        || words.iter().any(|word| is_among(word, "timestamp datetime"))
+        || words.iter().any(|word| is_among(word, "timestamp tstamp datetime"))
         || (words.len() == 2
             && words[1] == "id"
             && is_among(&words[0], "run trace span request response event job eval message"))

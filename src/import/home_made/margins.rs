@@ -1,7 +1,7 @@
 //! The rows around the questions: first lines of settings, and averages at the end.
 
 use super::roles::Roles;
-use super::sheet::Sheet;
+use super::sheet::{Column, Sheet};
 use crate::config::columns::Columns;
 use crate::import::aliases::{Role, is_among};
 use crate::import::cell::Cell;
@@ -9,6 +9,8 @@ use crate::model::catalogue;
 
 const AVERAGES: &str = "mean average avg averages";
 const OTHER_TOTALS: &str = "total overall summary sum median std min max aggregate";
+const FILLER: &str = "score scores result results metrics values row grand all of questions";
+const LONGEST_TITLE: usize = 40;
 
 #[derive(Clone, Default)]
 pub struct Margins {
@@ -18,6 +20,19 @@ pub struct Margins {
     pub averages: Vec<(String, Cell)>,
 }
 
+/// Whether the row's numbers are the means of those above it, in columns where that is no chance.
+fn holds_means(sheet: &Sheet, last: usize) -> bool {
+    const ROUNDING: f64 = 0.0051;
+    let is_mean = |column: Column| {
+        let stated = column.cell(last).number()?;
+        let above: Vec<f64> = (0..last).filter_map(|row| column.cell(row).number()).collect();
+        let mean = above.iter().sum::<f64>() / above.len() as f64;
+        (above.len() > 3 && !above.contains(&stated)).then(|| (mean - stated).abs() < ROUNDING)
+    };
+    let found: Vec<bool> = sheet.columns().filter_map(is_mean).collect();
+    found.iter().filter(|is| **is).count() > (found.len() / 2).max(1)
+}
+
 /// Takes them out of the sheet.
 pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
     let roles = Roles::of(sheet, columns);
@@ -25,21 +40,42 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
         of.iter().filter_map(|&role| roles.column(role)).all(|column| column.cell(row).is_blank())
     };
     let identity = [Role::Question, Role::Id];
-    let is_titled = |row: usize, words: &str| {
+    let titles = |row: usize| {
         let first = sheet.columns().map(|column| column.cell(row)).find(|cell| !cell.is_blank());
         let named = identity.map(|role| Some(roles.column(role)?.cell(row)));
-        let mut titles = named.into_iter().chain([first]).flatten().filter_map(Cell::as_str);
-        titles.any(|title| {
-            let title = title.trim_matches(|mark: char| !mark.is_alphanumeric());
-            is_among(&catalogue::english(title).to_lowercase(), words)
-        })
+        named.into_iter().chain([first]).flatten().filter_map(Cell::as_str)
+    };
+    let is_titled = |row: usize, list: &str| {
+        titles(row).filter(|title| title.len() < LONGEST_TITLE && !title.ends_with('?')).any(
+            |title| {
+                let words = catalogue::words(title);
+                let is_apt = |word: &String| {
+                    [AVERAGES, OTHER_TOTALS, FILLER].iter().any(|list| is_among(word, list))
+                };
+                words.iter().any(|word| is_among(word, list)) && words.iter().all(is_apt)
+            },
+        )
+    };
+    let is_averages = |row: usize| {
+        let is_word = |title: &str| {
+            title.len() < LONGEST_TITLE
+                && !title.contains(|letter: char| letter.is_numeric() || "?？".contains(letter))
+        };
+        is_titled(row, AVERAGES)
+            || (row + 1 == sheet.len && titles(row).all(is_word) && holds_means(sheet, row))
     };
     let is_identified = (0..sheet.len).any(|row| !is_blank(row, &identity));
     let is_margin = |&row: &usize| {
         let content = [Role::Answer, Role::Reference, Role::Contexts, Role::Retrieved, Role::Error];
-        is_blank(row, &content)
+        let is_void = |cell: &Cell| {
+            cell.is_blank() || cell.text().is_none_or(|text| !text.contains(char::is_alphanumeric))
+        };
+        content
+            .iter()
+            .filter_map(|&role| roles.column(role))
+            .all(|column| is_void(column.cell(row)))
             && ((is_identified && is_blank(row, &identity))
-                || is_titled(row, AVERAGES)
+                || is_averages(row)
                 || is_titled(row, OTHER_TOTALS))
     };
     let start = (0..sheet.len).find(|row| !is_margin(row)).unwrap_or(0);
@@ -51,7 +87,7 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
         let cells =
             sheet.columns().map(|column| (column.name.to_owned(), column.cell(row).clone()));
         let cells = cells.filter(|(_, cell)| !cell.is_blank());
-        if is_titled(row, AVERAGES) {
+        if is_averages(row) {
             margins.averages.extend(cells);
         } else if row < start {
             margins.settings.extend(cells);

@@ -7,7 +7,7 @@ use super::resources;
 use super::sheet::Column;
 use crate::import::account::Why;
 use crate::import::aliases::is_among;
-use crate::import::cell::verdict::Flag;
+use crate::import::cell::verdict::{self, Flag};
 use crate::model::catalogue::{Sense, words};
 use crate::model::{Direction, MetricKey, MetricKind, Text};
 
@@ -39,6 +39,33 @@ impl Measure<'_> {
                 *entry = Entry::Failure("Saved as -1, which is below the scale.".into())
             });
         }
+    }
+
+    /// Where every other verdict is plainly less than a pass, the score is the share of passes.
+    pub fn value_shortfalls(&mut self) {
+        let is_graded = [true, false].into_iter().any(|is| {
+            self.has_flag(is, Flag::Verdict)
+                || (self.sense == Sense::Good && self.has_flag(is, Flag::Truth))
+        });
+        if is_graded
+            && self.numbers().next().is_none()
+            && self.labels().into_iter().all(|label| verdict::falls_short(label))
+        {
+            for entry in &mut self.entries {
+                if let Entry::Word(word) = entry {
+                    *entry = Entry::Flag(false, Flag::Shortfall, Some(word.clone()));
+                }
+            }
+        }
+    }
+
+    /// The verdicts that were given 0 for being less than a pass.
+    pub fn shortfalls(&self) -> IndexSet<&Text> {
+        let words = self.entries.iter().map(|entry| match entry {
+            Entry::Flag(_, Flag::Shortfall, word) => word.as_ref(),
+            _ => None,
+        });
+        words.flatten().collect()
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> {

@@ -7,15 +7,16 @@ use super::evidence;
 use super::kind::{CHECK_HOLDERS, MOST_LABELS, SCORE_HOLDERS};
 use super::measure::Measure;
 use super::naming::{names_verdict, sense, short_name, without_value_key};
+use super::roles::Roles;
 use super::sheet::{Column, Sheet};
-use super::{about, lists, resources};
+use super::{about, lists, relations, resources};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, JUDGE, is_among};
 use crate::import::cell::Cell;
 use crate::import::cell::verdict::Flag;
 use crate::import::table::number::Notation;
-use crate::model::catalogue::{Sense, words};
+use crate::model::catalogue::{self, Sense, words};
 use crate::model::{Direction, MetricKey, MetricKind, Problem};
 
 /// The figures that a score was worked out from.
@@ -25,6 +26,7 @@ const WORKING_DEPTH: usize = 3;
 /// The measures among the columns that have no other role.
 pub fn find<'a>(
     sheet: &'a Sheet,
+    roles: &Roles,
     free: &[Column<'a>],
     config: &Config,
 ) -> Result<Vec<Measure<'a>>, Problem> {
@@ -71,8 +73,7 @@ pub fn find<'a>(
             (measure.kind, measure.why, measure.stated) = (MetricKind::Other, Why::Holder, None)
         });
     }
-    tell_counts_by_scale(&mut measures);
-    tell_scores_by_place(&mut measures);
+    relations::settle(&mut measures, sheet, roles);
     evidence::attach(&mut measures, free);
     // "Success" beside a score says that a call finished. With no score it is all that the file says.
     if !measures.iter().any(Measure::is_score) {
@@ -85,48 +86,6 @@ pub fn find<'a>(
             .for_each(|measure| (measure.kind, measure.why) = (MetricKind::Quality, Why::Values));
     }
     Ok(measures)
-}
-
-/// Where every known score is a share or a rating, unnamed whole numbers past 10 count something.
-fn tell_counts_by_scale(measures: &mut [Measure]) {
-    const TOP_RATING: f64 = 10.0;
-    let is_large = |measure: &Measure| measure.numbers().any(|number| number > TOP_RATING);
-    let mut known = measures
-        .iter()
-        .filter(|measure| measure.is_score() && measure.why != Why::Nothing)
-        .peekable();
-    if known.peek().is_none() || known.any(is_large) {
-        return;
-    }
-    for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
-        if is_large(measure) && measure.numbers().all(|number| number.fract() == 0.0) {
-            (measure.kind, measure.why) = (MetricKind::Other, Why::Values);
-        }
-    }
-}
-
-/// Between two known scores and on their scale, even a number that never varies is no setting.
-fn tell_scores_by_place(measures: &mut [Measure]) {
-    let top = |measure: &Measure| measure.numbers().fold(0.0, f64::max);
-    for place in 1..measures.len().saturating_sub(1) {
-        let [before, measure, after] = &mut measures[place - 1..=place + 1] else { continue };
-        let is_known = |score: &Measure| score.is_score() && score.why != Why::Nothing;
-        let fits =
-            measure.numbers().next().is_some() && top(measure) <= top(before).max(top(after));
-        if measure.why == Why::Nothing && is_known(before) && is_known(after) && fits {
-            measure.why = Why::AmongScores;
-        }
-    }
-}
-
-/// Beside a `vector_answer`, a `vector_score` is that answer's and not the search's.
-pub fn claim_for_system(measures: &mut [Measure], answer: &[String]) {
-    for measure in measures.iter_mut().filter(|measure| measure.sense == Sense::Search) {
-        if matches!(&words(&measure.name)[..], [system, score] if score == "score" && answer.contains(system))
-        {
-            (measure.kind, measure.why) = (MetricKind::Quality, Why::NameAndValues);
-        }
-    }
 }
 
 impl<'a> Measure<'a> {
@@ -190,6 +149,11 @@ impl<'a> Measure<'a> {
             entries,
             reason: None,
         };
+        let is_said = |word: &String| is_among(word, "actual predicted expected category");
+        let has_words = measure.entries.iter().any(|entry| entry.word().is_some());
+        if has_words && !words(&measure.name).iter().any(is_said) {
+            measure.value_shortfalls();
+        }
         let is_amount = matches!(sense, Sense::Latency | Sense::Tokens | Sense::Cost);
         let found = match is_named && !is_amount {
             true => Some((MetricKind::Quality, Why::Config)),
@@ -204,8 +168,10 @@ impl<'a> Measure<'a> {
             let is_praise =
                 measure.has_flag(true, Flag::Verdict) || measure.has_flag(false, Flag::Verdict);
             let is_check = column.is_within(CHECK_HOLDERS) && sense.direction().is_none();
-            measure.stated =
-                ((is_praise || is_check) && sense != Sense::Good).then_some(Direction::Higher);
+            // `judge.score` has the key `judge`, which no longer says that it is a score.
+            let is_lost = sense == Sense::Good && catalogue::sense(&measure.name) == Sense::Unknown;
+            let is_shown = (is_praise || is_check) && sense != Sense::Good;
+            measure.stated = (is_shown || is_lost).then_some(Direction::Higher);
             measure.reason = Some(column).filter(|_| {
                 is_judged
                     && !measure.counts_labels()

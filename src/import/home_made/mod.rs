@@ -2,9 +2,10 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `margins` |
+//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `long`, `margins` |
 //! | Make one run of its several lists, and pick the results | `join`, `choice` |
-//! | Tell what each column is | `layout`: `roles` (`hints`, `fit`), `measures` (`kind`, `evidence`), `status`; then `split`, `classes`, `facts` |
+//! | Part the systems that share a row | `rivals`, `marks` |
+//! | Tell what each column is | `layout`: `roles` (`hints`, `fit`, `guesses`), `measures` (`kind`, `relations`, `evidence`), `status`; then `split`, `classes`, `facts` |
 //! | Build the runs, and say how | `runs`, `scores` |
 //! | Settle what takes all the files to tell | `across` |
 
@@ -17,21 +18,26 @@ mod evidence;
 mod facts;
 pub mod fields;
 mod fit;
+mod guesses;
 mod helm;
 mod hints;
 mod join;
 mod kind;
 mod layout;
 mod lists;
+mod long;
 mod looks;
 mod margins;
+mod marks;
 mod measure;
 mod measures;
 mod naming;
 mod nested;
 mod outcomes;
+mod relations;
 mod reshape;
 mod resources;
+mod rivals;
 mod roles;
 mod rows;
 mod runs;
@@ -99,7 +105,9 @@ fn of_rows(
         Ok(found) => join::runs(found, config)?,
         too_wide => too_wide,
     };
-    match found {
+    let parted =
+        |found: Vec<_>| found.into_iter().map(|found| rivals::parted(found, config)).collect();
+    match found.and_then::<Vec<_>, _>(parted) {
         Ok(found) => choice::read(file, &found, config),
         Err(TooWide) => {
             let most = number::count(MOST_COLUMNS);

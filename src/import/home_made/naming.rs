@@ -20,6 +20,11 @@ pub fn sense(column: Column) -> Sense {
             Sense::Count
         }
         (Sense::Unknown | Sense::Good, _) if column.is_within("expected reference") => Sense::Label,
+        (Sense::Unknown, _)
+            if column.key() == "score" && catalogue::sense(column.name) == Sense::Good =>
+        {
+            Sense::Good
+        }
         (sense, _) => sense,
     }
 }

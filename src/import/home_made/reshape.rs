@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
-use super::{fields, hints, looks};
+use super::{fields, hints, long, looks};
 use crate::config::columns::Columns;
-use crate::import::aliases::{self, REASONS, Role, is_among};
+use crate::import::aliases::{self, Role, is_among};
 use crate::import::cell::{Cell, joined, literal};
 use crate::import::table::folded;
-use crate::model::catalogue::{self, Sense};
+use crate::model::catalogue;
 
 pub fn tidied(mut sheet: Sheet, columns: &Columns) -> Result<Sheet, TooWide> {
     if !sheet.has(Role::Contexts, columns) {
@@ -17,13 +17,12 @@ pub fn tidied(mut sheet: Sheet, columns: &Columns) -> Result<Sheet, TooWide> {
     }
     gather_parts(&mut sheet, Role::Answer, "outputs output prediction response", columns);
     gather_parts(&mut sheet, Role::Reference, "reference referenceoutputs expectedoutput", columns);
-    gather_answers(&mut sheet, columns);
     unwrap_scores(&mut sheet, columns);
     [Role::Question, Role::Answer]
         .into_iter()
         .for_each(|role| merge_synonyms(&mut sheet, role, columns));
     let sheet = merged_events(&sheet, columns)?.unwrap_or(sheet);
-    Ok(widened(&sheet, columns)?.unwrap_or(sheet))
+    Ok(long::widened(&sheet, columns)?.unwrap_or(sheet))
 }
 
 fn role_of(column: &Column, columns: &Columns) -> Option<Role> {
@@ -126,7 +125,7 @@ fn gather_parts(sheet: &mut Sheet, role: Role, holders: &str, columns: &Columns)
 }
 
 /// Makes one answer from `baseline_answer` and `rag_answer`, where neither is plainly the system's.
-fn gather_answers(sheet: &mut Sheet, columns: &Columns) {
+pub fn gather_answers(sheet: &mut Sheet, columns: &Columns) {
     let roles = Roles::of(sheet, columns);
     let is_answer = |(column, lost): &&(Column, Option<Role>)| {
         *lost == Some(Role::Answer)
@@ -189,56 +188,4 @@ fn merged_events(sheet: &Sheet, columns: &Columns) -> Result<Option<Sheet>, TooW
         merged.fill(target, (sheet, row), kept())?;
     }
     Ok(Some(merged))
-}
-
-/// Turns one row for each question and metric into one row for each question.
-fn widened(sheet: &Sheet, columns: &Columns) -> Result<Option<Sheet>, TooWide> {
-    let other = || {
-        sheet.column(&["evaluator", "criterion", "dimension"]).filter(|names| {
-            names.distinct() > 1
-                && names
-                    .sample()
-                    .any(|name| name.as_str().is_some_and(|name| catalogue::sense(name).is_score()))
-        })
-    };
-    let metric = sheet.column(&["metric", "metric_name", "scorer"]).or_else(other);
-    let (Some(metric), Some(score)) =
-        (metric, sheet.column(&["score", "value", "metric_value", "metric_score"]))
-    else {
-        return Ok(None);
-    };
-    let identifies = |column: &Column| match role_of(column, columns) {
-        Some(role) => matches!(role, Role::Question | Role::Id | Role::Run),
-        None => {
-            hints::find(column.name)
-                .is_some_and(|hint| matches!(hint.role, Role::Question | Role::Run))
-                || catalogue::sense(column.name) == Sense::Setting
-                    && folded(column.name) != "threshold"
-        }
-    };
-    let identity: Vec<Column> = sheet.columns().filter(identifies).collect();
-    let of_metric = |column: &Column| {
-        let name = folded(column.name);
-        column.name == score.name
-            || is_among(&name, REASONS)
-            || is_among(&name, "threshold passed pass success")
-    };
-    let (by_metric, shared): (Vec<_>, Vec<_>) =
-        sheet.columns().filter(|column| column.name != metric.name).partition(of_metric);
-    let mut wide = Sheet::default();
-    let (mut repeats, mut rows) = (HashMap::default(), HashMap::default());
-    for row in 0..sheet.len {
-        let Some(name) = metric.cell(row).text() else { continue };
-        let question: Vec<_> = identity.iter().map(|column| column.cell(row).text()).collect();
-        let repeat =
-            repeats.entry((question.clone(), name.clone())).and_modify(|n| *n += 1).or_insert(0);
-        let target = *rows.entry((question, *repeat)).or_insert(wide.len);
-        wide.fill(target, (sheet, row), shared.iter().copied())?;
-        for column in &by_metric {
-            let key =
-                if column.name == score.name { "score".to_owned() } else { folded(column.name) };
-            wide.put(target, &joined(&name, &key), column.cell(row).clone())?;
-        }
-    }
-    Ok(Some(wide))
 }

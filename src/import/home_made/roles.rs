@@ -2,13 +2,12 @@
 
 use super::fields::Fields;
 use super::fit::{bears_out, could_ask, fits, is_talk};
-use super::looks::{self, INPUTS, is_sentence, is_words};
+use super::looks::{self, is_sentence, is_words};
 use super::sheet::{Column, Sheet};
-use super::{hints, lists};
+use super::{guesses, hints, lists};
 use crate::config::columns::Columns;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Alias, REASONS, Role, is_among};
-use crate::import::cell::Cell;
 use crate::import::table::folded;
 use crate::model::catalogue::{self, Sense, words};
 
@@ -97,8 +96,7 @@ impl<'a> Roles<'a> {
         }
         roles.tell_answer_from_reference(&Vec::from_iter(of_role(Role::Answer)));
         roles.match_sources(&named, columns);
-        roles.guess_question(sheet);
-        roles.guess_by_place(sheet);
+        roles.guess(sheet);
         let taken: Vec<&str> = roles.taken.iter().map(|(_, column, _)| column.name).collect();
         roles.rest.retain(|(column, _)| !taken.contains(&column.name));
         roles.spare_ids.retain(|column| !taken.contains(&column.name));
@@ -149,7 +147,16 @@ impl<'a> Roles<'a> {
             return self.give(Role::Reference, actual, Why::BesideAnswer);
         }
         let is_plain = |column: &Column| is_among(&words(column.name).concat(), "answer answers");
-        let systems = answers.iter().find(|(alias, _)| alias.rank == hints::FIRST_RANK);
+        let is_systems = |column: &Column| {
+            let has = |list| words(column.key()).iter().any(|word| is_among(word, list));
+            has(hints::SYSTEM)
+                && !has(hints::FORM)
+                && !has("no without")
+                && column.holder().is_empty()
+        };
+        let mut hinted = answers.iter().filter(|(alias, _)| alias.rank >= hints::FIRST_RANK);
+        let systems =
+            hinted.find(|(alias, column)| alias.rank == hints::FIRST_RANK || is_systems(column));
         if let Some(&(_, systems)) =
             systems.filter(|_| is_plain(&answer) && self.why(Role::Answer) != Some(Why::Config))
         {
@@ -193,64 +200,30 @@ impl<'a> Roles<'a> {
         }
     }
 
-    /// A column of sentences that ask, or else the wordiest of the inputs.
-    fn guess_question(&mut self, sheet: &Sheet) {
-        if self.has(Role::Question) {
-            return;
-        }
-        let open = || self.open_texts().filter(|column| could_ask(*column, sheet));
-        let asks = |cell: &Cell| cell.as_str().is_some_and(|text| text.ends_with(['?', '？', '؟']));
-        let length =
-            |column: &Column| column.sample().filter_map(Cell::as_str).map(str::len).sum::<usize>();
-        let input = || open().filter(|column| column.is_within(INPUTS)).max_by_key(length);
-        let is_systems = |column: &Column| {
-            words(column.name)
-                .iter()
-                .any(|word| is_among(word, "bot assistant generated rewritten"))
-        };
-        let asking = open().find(|column| column.mostly(asks) && !is_systems(column));
-        if let Some(column) = asking.or_else(input) {
+    fn guess(&mut self, sheet: &Sheet) {
+        if !self.has(Role::Question)
+            && let Some(column) = guesses::question(self, sheet)
+        {
             self.give(Role::Question, column, Why::Values);
         }
-    }
-
-    /// With nothing else to know a row by, the first text before the scores, if it seldom recurs.
-    fn guess_by_place(&mut self, sheet: &Sheet) {
-        if [Role::Question, Role::Id, Role::Turns].into_iter().any(|role| self.has(role)) {
-            return;
-        }
-        let mut leading =
-            sheet.columns().take_while(|column| !catalogue::sense(column.key()).is_score());
-        let names_run =
-            |column: &Column| self.run_columns.iter().any(|(known, _)| known.name == column.name);
-        let runs: usize = self
-            .run_columns
-            .iter()
-            .map(|(column, _)| column.distinct().max(1))
-            .fold(1, usize::saturating_mul);
-        // An `event_id` that a person made up will be the same in the next run.
-        let lasts = |column: Column| {
-            !looks::is_volatile(column)
-                || (folded(column.name).ends_with("id")
-                    && column.distinct() == sheet.len
-                    && !looks::numbers_rows(column))
-        };
-        let first = self.open_texts().find(|column| !names_run(column) && lasts(*column));
-        let is_fit = |column: &Column| {
-            leading.any(|known| known.name == column.name)
-                && !looks::is_outcome(*column)
-                && column.filled().count() * 10 >= sheet.len * 9
-                && column.sample().all(Cell::is_scalar)
-                && column.distinct() > 1
-                && column.distinct().saturating_mul(runs).saturating_mul(3) >= sheet.len * 2
-        };
-        if let Some(column) = first.filter(is_fit) {
-            self.give(
-                if column.mostly(is_sentence) { Role::Question } else { Role::Id },
-                column,
-                Why::Place,
-            );
+        let is_known =
+            [Role::Question, Role::Id, Role::Turns].into_iter().any(|role| self.has(role));
+        if !is_known && let Some(column) = guesses::leading(self, sheet) {
+            let role = if column.mostly(is_sentence) { Role::Question } else { Role::Id };
+            self.give(role, column, Why::Place);
             self.has_weak_id = true;
+        }
+        let has_answer =
+            self.has(Role::Answer) || self.rest.iter().any(|(_, lost)| *lost == Some(Role::Answer));
+        // Without a score it may be a list of questions, whose text is nobody's answer.
+        let is_scored =
+            || sheet.columns().any(|column| catalogue::sense(column.key()) == Sense::Good);
+        if is_known
+            && !has_answer
+            && is_scored()
+            && let Some(column) = guesses::answer(self)
+        {
+            self.give(Role::Answer, column, Why::Values);
         }
     }
 

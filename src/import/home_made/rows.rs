@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::looks;
 use super::margins::{self, Margins};
+use super::rivals::Rivals;
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
 use super::{hints, nested, outcomes, reshape};
@@ -27,6 +28,7 @@ pub struct Found<'a> {
     pub path: String,
     pub sheet: Sheet,
     pub margins: Margins,
+    pub rivals: Rivals,
     /// The paths of the lists that it was made from, if there were several.
     pub joined: Vec<String>,
     /// The objects around the rows, innermost first.
@@ -46,6 +48,7 @@ impl<'a> Found<'a> {
             path: path.to_owned(),
             sheet,
             margins,
+            rivals: Rivals::default(),
             joined: Vec::new(),
             around: around.to_vec(),
         })

@@ -14,7 +14,7 @@ use crate::import::account::{Account, Taken, Use, Why};
 use crate::import::aliases::Role;
 use crate::import::audit;
 use crate::import::{InputFile, MetricList, Reading, scrub, settings};
-use crate::model::{Field, MetricKey, Run};
+use crate::model::{Field, MetricKey, Question, Run};
 use crate::text::words::list;
 
 const LISTED: usize = 30;
@@ -29,7 +29,8 @@ pub fn read(
     reading: &mut Reading,
 ) {
     let split = Split::of(layout, config);
-    let facts = Facts::of(layout, &split, config);
+    let mut facts = Facts::of(layout, &split, config);
+    facts.fields.retain(|(column, _)| !found.rivals.is_systems(column.name));
     let is_kept = |name: &str| !split.parting.iter().any(|(column, _)| column.name == name);
     let measures = layout.measures.iter().filter(|measure| is_kept(measure.column.name));
     let scorers = measures.map(|measure| Scorer::new(measure, &layout.markers)).collect();
@@ -50,12 +51,25 @@ pub fn read(
             ..Run::default()
         };
         keys = table.fill(&mut run, rows);
+        let columns = table.scorers.iter().map(|scorer| scorer.measure.column.name);
+        found.rivals.settle(&mut run, (layout.sheet, rows), columns.zip(&keys));
         run.remarks = table.remarks(&run);
         let stated = if run.label.is_none() { about.stated(&run) } else { Vec::new() };
         audit::check(file, &run, &stated);
         reading.runs.push(run);
     }
     reading.accounts.push(table.account(&reading.runs, first, &keys));
+}
+
+/// Where only some questions recur, the mean is not that of the rows, which the user may expect.
+fn repeats(run: &Run) -> Option<String> {
+    let mut times: HashMap<_, usize> = HashMap::default();
+    for Question { id, text, group, .. } in run.attempts.iter().map(|attempt| &attempt.question) {
+        *times.entry((id.as_ref().or(text.as_ref())?, group)).or_default() += 1;
+    }
+    (times.values().min() != times.values().max()).then(|| {
+        "Some questions have more rows than others. Each question counts once, by the mean of its rows, so a mean may differ from that of its column.".to_owned()
+    })
 }
 
 struct Table<'a> {
@@ -130,23 +144,28 @@ impl<'a> Table<'a> {
         }
         for &Scorer { measure, counts_labels, .. } in &self.scorers {
             let name = measure.column.name;
-            if counts_labels {
-                let values = measure
-                    .labels()
-                    .into_iter()
-                    .map(|label| format!("{} = …", toml::Value::from(&**label)));
+            let (words, how) = match counts_labels {
+                true => (
+                    measure.labels(),
+                    "holds words, which are counted until report.toml gives them numbers",
+                ),
+                false => (
+                    measure.shortfalls(),
+                    "has verdicts short of a pass, which count as 0 unless report.toml gives them credit",
+                ),
+            };
+            if !words.is_empty() {
+                let values =
+                    words.into_iter().map(|word| format!("{} = …", toml::Value::from(&**word)));
                 remarks.push(format!(
-                    "“{name}” holds words, which are counted until report.toml gives them numbers: under [metric.{}], values = {{ {} }}.",
+                    "“{name}” {how}: under [metric.{}], values = {{ {} }}.",
                     toml::Value::from(MetricKey::new(&scrub::name(&measure.name)).as_str()),
                     values.take(LISTED).collect::<Vec<_>>().join(", ")
                 ));
             }
         }
-        if self.layout.has_rival_scores() {
-            remarks.push(
-                "Each row seems to hold the scores of several systems, which are shown as one run's. To compare them, save a row for each system, named in a column “system”.".to_owned(),
-            );
-        }
+        remarks.extend(self.found.rivals.remark());
+        remarks.extend(self.split.has_repeats.then(|| repeats(run)).flatten());
         if !self.found.joined.is_empty() {
             let lists = list(self.found.joined.iter().map(|path| format!("“{path}”")), 8);
             remarks.push(format!("Joined the rows under {lists} into one run."));
@@ -166,12 +185,8 @@ impl<'a> Table<'a> {
         let has_judgments = questions().any(|question| !question.judgments.is_empty());
         // Of several uses of one column, the last is told.
         let mut uses: HashMap<&str, (Use, Why)> = HashMap::default();
-        let all_rows = || 0..self.layout.sheet.len;
-        let raised = self
-            .layout
-            .markers
-            .iter()
-            .filter(|marker| all_rows().any(|row| marker.fault(row).is_some()));
+        let rows = self.layout.sheet.len;
+        let raised = self.layout.markers.iter().filter(|marker| !marker.faults(rows).is_empty());
         uses.extend(raised.map(|marker| (marker.column.name, (Use::Failures, Why::NameAndValues))));
         uses.extend(
             self.facts.fields.iter().map(|(column, why)| (column.name, (Use::Field, *why))),

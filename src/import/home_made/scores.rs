@@ -14,6 +14,8 @@ pub struct Scorer<'a> {
     pub measure: &'a Measure<'a>,
     markers: Vec<usize>,
     pub counts_labels: bool,
+    /// What the script wrote, other than 0, wherever the judge gave no score.
+    placeholder: Option<f64>,
 }
 
 impl<'a> Scorer<'a> {
@@ -22,11 +24,13 @@ impl<'a> Scorer<'a> {
         let concerns = |&place: &usize| {
             markers[place].concerns(&subject) && markers[place].column.name != measure.column.name
         };
-        Self {
-            measure,
-            markers: (0..markers.len()).filter(concerns).collect(),
-            counts_labels: measure.counts_labels(),
-        }
+        let own: Vec<usize> = (0..markers.len()).filter(concerns).collect();
+        let failing =
+            own.iter().map(|&place| &markers[place]).filter(|marker| marker.tells_failures());
+        let faults = failing.flat_map(|marker| marker.faults(measure.entries.len()));
+        let unjudged = faults.filter(|(_, fault)| *fault == Fault::Scoring).map(|(row, _)| *row);
+        let placeholder = placeholder(measure, unjudged);
+        Self { measure, markers: own, counts_labels: measure.counts_labels(), placeholder }
     }
 
     pub fn key(&self, metrics: &mut MetricList) -> MetricKey {
@@ -74,11 +78,24 @@ impl<'a> Scorer<'a> {
         let (value, reason) = match value {
             _ if error.is_none() && !system_failed => (value, reason),
             Value::Scored(0.0) => (Value::Tainted(0.0), error.or(reason)),
+            Value::Scored(number) if error.is_some() && Some(number) == self.placeholder => {
+                (Value::Failed, error)
+            }
             Value::Unscored if label.is_none() => (Value::Failed, error.or(reason)),
             _ => (value, reason.or(error)),
         };
         Score::new(key, value).with(Evidence { label, reason, ..Evidence::default() })
     }
+}
+
+/// The one round number, short of the best, that all the unjudged rows have.
+fn placeholder(measure: &Measure, unjudged: impl Iterator<Item = usize>) -> Option<f64> {
+    let mut numbers = unjudged.filter_map(|row| measure.entries[row].number());
+    numbers.next().filter(|&first| {
+        (first * 2.0).fract() == 0.0
+            && numbers.all(|number| number == first)
+            && measure.numbers().any(|number| number > first)
+    })
 }
 
 /// So that 1.009 s is 1009 ms, and not 1008.9999999999999.
@@ -93,13 +110,8 @@ fn scaled(number: f64, scale: f64) -> f64 {
 pub fn add(attempt: &mut Attempt, row: usize, layout: &Layout, scorers: &[(MetricKey, &Scorer)]) {
     let faults: Vec<_> = layout.markers.iter().map(|marker| marker.fault(row)).collect();
     let broken = faults.iter().flatten().find(|(fault, _)| *fault == Fault::System);
-    // A test runner saves why a test failed as its error, and that 0 is earned.
-    let is_assertion = |error: &mut Text| {
-        let opening = error[..error.floor_char_boundary(14)].to_lowercase();
-        opening.starts_with("assert")
-            || (opening.starts_with("expected ") && attempt.answer.is_some())
-    };
-    let assertion = attempt.error.take_if(is_assertion);
+    let is_answered = attempt.answer.is_some();
+    let assertion = attempt.error.take_if(|error| failure::is_assertion(error, is_answered));
     attempt.error = attempt.error.take().or_else(|| broken.map(|(_, message)| message.clone()));
     let failed = attempt.error.is_some();
     attempt.scores = scorers

@@ -32,6 +32,8 @@ pub struct Split<'a> {
     pub identifying: Vec<Column<'a>>,
     /// For each row, the id that they make. Empty if there are none.
     pub ids: Vec<Option<Text>>,
+    /// Some rows of one run have the same question, or with none the same id.
+    pub has_repeats: bool,
 }
 
 impl<'a> Split<'a> {
@@ -51,8 +53,12 @@ impl<'a> Split<'a> {
             let name: Vec<String> = parting.iter().map(|column| part(column, row)).collect();
             named.entry(name.join(" ")).or_default().push(row);
         }
-        let (identifying, ids) = identity(layout, &runs, config).unwrap_or_default();
-        Self { parting, runs: named, identifying, ids }
+        let keys = text_and_id(layout).into_iter().flatten().next();
+        let asked = keys.map(|key| runs.by_columns([key])).filter(|asked| !asked.are_single_rows());
+        let has_repeats = asked.is_some();
+        let (identifying, ids) =
+            asked.and_then(|asked| identity(layout, &runs, asked, config)).unwrap_or_default();
+        Self { parting, runs: named, identifying, ids, has_repeats }
     }
 }
 
@@ -151,18 +157,19 @@ fn is_balanced(runs: &Classes, asked: &Classes, values: &Classes) -> bool {
         && commonest.iter().map(|(times, _)| times).sum::<usize>() * 5 >= asked.count * 4
 }
 
+fn text_and_id<'a>(layout: &Layout<'a>) -> [Option<Column<'a>>; 2] {
+    [Role::Question, Role::Id]
+        .map(|role| layout.roles.column(role).filter(|column| !column.is_empty()))
+}
+
 fn identity<'a>(
     layout: &Layout<'a>,
     runs: &Classes,
+    asked: Classes,
     config: &Config,
 ) -> Option<(Vec<Column<'a>>, Vec<Option<Text>>)> {
     let roles = &layout.roles;
-    let [text, id] = [Role::Question, Role::Id]
-        .map(|role| roles.column(role).filter(|column| !column.is_empty()));
-    let asked = runs.by_columns([text.or(id)?]);
-    if asked.are_single_rows() {
-        return None;
-    }
+    let [text, id] = text_and_id(layout);
     let by_id = runs.by_columns(id);
     if text.is_some() && id.is_some() && by_id.and(&asked).count == by_id.count {
         return None;

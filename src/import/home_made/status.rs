@@ -1,5 +1,7 @@
 //! Columns that say when a score is no measurement: the judge failed, the call broke, or it was skipped.
 
+use std::cell::OnceCell;
+
 use super::sheet::Column;
 use crate::import::aliases::{JUDGE, REASONS, is_among};
 use crate::import::cell::Cell;
@@ -68,6 +70,7 @@ pub struct Marker<'a> {
     /// The words of the score that it is about. With none, it is about all.
     subject: Vec<String>,
     is_judges: bool,
+    faults: OnceCell<Vec<(usize, Fault)>>,
 }
 
 impl<'a> Marker<'a> {
@@ -136,7 +139,19 @@ impl<'a> Marker<'a> {
             "status state outcome verdict judged scored evaluated graded parsed score scores metrics",
         ];
         subject.retain(|word| !lists.iter().any(|list| is_among(word, list)));
-        Some(Self { column, form, subject, is_judges })
+        Some(Self { column, form, subject, is_judges, faults: OnceCell::new() })
+    }
+
+    /// Whether it tells of failures only. Where a judge was skipped, a rule may have given the score.
+    pub fn tells_failures(&self) -> bool {
+        let is_skip = || words(self.column.name).iter().any(|word| is_among(word, SKIPPED));
+        self.form == Form::Reason || (matches!(self.form, Form::Raised(_)) && !is_skip())
+    }
+
+    /// The rows in which something went wrong.
+    pub fn faults(&self, rows: usize) -> &[(usize, Fault)] {
+        self.faults
+            .get_or_init(|| (0..rows).filter_map(|row| Some((row, self.fault(row)?.0))).collect())
     }
 
     /// What went wrong in a row, with the file's words for it.

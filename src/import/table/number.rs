@@ -44,7 +44,8 @@ impl Notation {
 /// The cell without its currency, percent sign and spaces, and what to divide it by.
 fn digits(cell: &str) -> Option<(String, f64)> {
     const LONGEST: usize = 64;
-    if cell.len() > LONGEST {
+    // A workbook's 1e-78 comes written out.
+    if cell.len() > LONGEST && !cell.trim_start_matches('-').starts_with("0.000") {
         return None;
     }
     let cell = cell.trim().trim_matches(['$', '€', '£']);

@@ -1,0 +1,125 @@
+//! Roles that no name gives, told from what the values look like and where the column stands.
+
+use foldhash::HashSet;
+
+use super::fit::could_ask;
+use super::hints::{ANSWER, DERIVED, PRODUCT, REFERENCE};
+use super::looks::{self, INPUTS, is_sentence};
+use super::roles::Roles;
+use super::sheet::{Column, Sheet};
+use crate::import::aliases::{JUDGE, REASONS, Role, is_among};
+use crate::import::cell::Cell;
+use crate::import::table::folded;
+use crate::model::catalogue::{self, Sense, words};
+
+/// How many rows are looked at to set one column's texts against another's.
+const SAMPLE: usize = 20;
+
+/// A column of sentences that ask, or else the wordiest of the inputs.
+pub fn question<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
+    let open = || roles.open_texts().filter(|column| could_ask(*column, sheet));
+    let asks = |cell: &Cell| cell.as_str().is_some_and(|text| text.ends_with(['?', '？', '؟']));
+    let length =
+        |column: &Column| column.sample().filter_map(Cell::as_str).map(str::len).sum::<usize>();
+    let input = || open().filter(|column| column.is_within(INPUTS)).max_by_key(length);
+    let is_systems = |column: &Column| has(*column, "bot assistant generated rewritten");
+    let asking = open().find(|column| column.mostly(asks) && !is_systems(column));
+    asking.or_else(input).or_else(|| prose_of_id(roles, sheet))
+}
+
+/// Before the answer and the scores, the first prose that each id has its own of.
+fn prose_of_id<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
+    let (id, answer) = (roles.column(Role::Id)?, roles.column(Role::Answer));
+    let is_result = |column: &Column| {
+        answer.is_some_and(|answer| answer.name == column.name)
+            || catalogue::sense(column.key()).is_score()
+    };
+    let earlier = sheet.columns().take_while(|column| !is_result(column));
+    let earlier: HashSet<&str> = earlier.map(|column| column.name).collect();
+    roles.open_texts().find(|column| {
+        earlier.contains(column.name)
+            && is_plain_text(*column)
+            && column.mostly(is_sentence)
+            && !looks::is_outcome(*column)
+            && !has(*column, DERIVED)
+            && goes_with(*column, id, sheet.len)
+                // With one row for each id and no answer, the prose may be the answer.
+                .is_some_and(|recurs| recurs || answer.is_some())
+    })
+}
+
+/// If the first ids have a text each, and the very first keeps its own: whether that id recurs.
+fn goes_with(column: Column, id: Column, rows: usize) -> Option<bool> {
+    let kinds =
+        |of: Column| HashSet::from_iter((0..SAMPLE).filter_map(|row| of.cell(row).text())).len();
+    let again = (1..rows).find(|&row| id.cell(row) == id.cell(0));
+    let is_kept = again.is_none_or(|row| column.cell(row) == column.cell(0));
+    (is_kept && kinds(column) == kinds(id)).then_some(again.is_some())
+}
+
+/// Text with a word for an answer anywhere in its name, or else that words things as the reference does.
+pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
+    let varies = |column: &Column| column.sample().any(|cell| Some(cell) != column.sample().next());
+    let open = || roles.open_texts().filter(|column| is_plain_text(*column) && varies(column));
+    let named = open().find(|column| {
+        (has(*column, ANSWER) || has(*column, "bot chatbot assistant"))
+            && column.mostly(is_sentence)
+    });
+    named.or_else(|| {
+        let reference = roles.column(Role::Reference)?;
+        let made = || open().find(|column| is_among(&words(column.key()).concat(), PRODUCT));
+        open().find(|column| resembles(*column, reference)).or_else(made)
+    })
+}
+
+/// With nothing else to know a row by, the first text before the scores, if it seldom recurs.
+pub fn leading<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
+    let mut leading =
+        sheet.columns().take_while(|column| !catalogue::sense(column.key()).is_score());
+    let names_run =
+        |column: &Column| roles.run_columns.iter().any(|(known, _)| known.name == column.name);
+    let sizes = roles.run_columns.iter().map(|(column, _)| column.distinct().max(1));
+    let runs = sizes.fold(1, usize::saturating_mul);
+    // An `event_id` that a person made up will be the same in the next run.
+    let lasts = |column: Column| {
+        !looks::is_volatile(column)
+            || (folded(column.name).ends_with("id")
+                && column.distinct() == sheet.len
+                && !looks::numbers_rows(column))
+    };
+    let first = roles.open_texts().find(|column| !names_run(column) && lasts(*column));
+    first.filter(|column| {
+        leading.any(|known| known.name == column.name)
+            && !looks::is_outcome(*column)
+            && column.filled().count() * 10 >= sheet.len * 9
+            && column.sample().all(Cell::is_scalar)
+            && column.distinct() > 1
+            && column.distinct().saturating_mul(runs).saturating_mul(3) >= sheet.len * 2
+    })
+}
+
+fn has(column: Column, list: &str) -> bool {
+    words(column.name).iter().any(|word| is_among(word, list))
+}
+
+/// Whether it is text that is neither a judge's, nor the right answer, nor what was retrieved.
+fn is_plain_text(column: Column) -> bool {
+    const OTHERS: &str = "context contexts chunk chunks passage passages evidence source sources \
+        note notes error question query prompt input type mode format style keywords thinking thought";
+    column.name.matches('.').count() < 2
+        && matches!(catalogue::sense(column.key()), Sense::Unknown | Sense::Status)
+        && ![JUDGE, REASONS, REFERENCE, OTHERS].iter().any(|list| has(column, list))
+        && column.sample().all(Cell::is_scalar)
+}
+
+/// Whether in most rows a third of the words of the longer text are in the other.
+fn resembles(column: Column, other: Column) -> bool {
+    let words = |cell: &Cell| -> HashSet<String> {
+        cell.as_str().unwrap_or_default().split_whitespace().map(str::to_lowercase).collect()
+    };
+    let pairs = (0..SAMPLE).map(|row| (words(column.cell(row)), words(other.cell(row))));
+    let alike: Vec<bool> = (pairs.filter(|(_, right)| !right.is_empty()))
+        .map(|(said, right)| said.intersection(&right).count() * 3 >= said.len().max(right.len()))
+        .collect();
+    alike.iter().filter(|is| **is).count() * 2 > alike.len()
+}

@@ -1,0 +1,171 @@
+//! What a column or a row is taken for because of the others around it.
+
+use serde_json::{Value, json};
+
+use crate::columns::{meanings, only_run, summary, table};
+use crate::project::{Project, has, lacks, run_in};
+use crate::tools::{assert_mean, comparison, warnings};
+
+fn meant(header: &str, line: impl Fn(usize) -> String) -> Vec<String> {
+    let run = table(&format!("question,{header}"), 8, |i| format!("Why {i}?,{}", line(i)));
+    meanings(&summary("a.csv", run))
+}
+
+#[test]
+fn the_headline_is_the_score_that_speaks_for_most() {
+    for (header, headline) in [
+        ("seguridad,claridad,score_final", "score_final"),
+        ("context_recall,route_correct,faithfulness", "faithfulness"),
+        ("hallucination,hit,passed", "passed"),
+        ("bert_precision,bert_recall,bert_f1", "bert_f1"),
+    ] {
+        assert_eq!(meant(header, |i| format!("0.{i},0.5,1"))[0], format!("{headline} higher"));
+    }
+    assert_eq!(meant("correct,contains", |i| format!("0,{}", i % 2))[0], "contains higher");
+}
+
+#[test]
+fn a_total_or_a_mean_is_known_by_following_the_other_scores() {
+    let sum = |i: usize| format!("{},{},{}", 1 + i % 5, 1 + i % 3, 2 + i % 5 + i % 3);
+    assert_eq!(meant("accuracy,clarity,total", sum)[0], "total higher");
+    let search = |i: usize| format!("{},0.{}", i % 2, 9 - i);
+    assert_eq!(meant("hit,avg_score", search), ["hit higher", "avg_score other"]);
+}
+
+#[test]
+fn a_nested_score_of_the_judge_is_a_known_one() {
+    let row = |i: usize| json!({"question": format!("Why {i}?"), "hit": 1, "judge": {"score": i}});
+    let summary = summary("a.json", Value::from_iter((0..4).map(row)));
+    assert_eq!(meanings(&summary), ["judge higher", "hit higher"]);
+}
+
+#[test]
+fn a_success_that_only_says_there_was_no_error_is_not_judged() {
+    let broke = |i: usize| if i == 0 { "false,Timeout,".into() } else { format!("true,,0.{i}") };
+    assert_eq!(meant("success,error,coverage", broke), ["coverage higher", "success other"]);
+    let failed = |i: usize| format!("{},,0.{i}", i > 0);
+    assert_eq!(meant("success,error,coverage", failed), ["success higher", "coverage higher"]);
+}
+
+#[test]
+fn counts_and_tallies_are_not_scores() {
+    let counts = meant("f1,claims_supported,peak_memory_mb", |i| format!("1,{i},0.{i}"));
+    assert_eq!(counts, ["f1 higher", "claims_supported other", "peak_memory_mb other"]);
+    let row = |i: usize| json!({"question": format!("Why {i}?"), "f1": 1, "votes": {["w", "x", "y", "z"][i % 4]: 3}});
+    assert_eq!(meanings(&summary("a.json", Value::from_iter((0..8).map(row)))), ["f1 higher"]);
+}
+
+#[test]
+fn a_distance_is_the_answers_where_nothing_was_searched() {
+    let line = |i: usize| format!("So {i},Thus {i},1,{i}.5");
+    has(&meant("answer,reference,f1,euclidean_distance", line)[1], "lower");
+    has(&meant("answer,context,f1,euclidean_distance", line)[1], "other");
+}
+
+#[test]
+fn a_verdict_short_of_a_pass_is_0_until_it_is_given_credit() {
+    for words in [
+        ["RELEVANT", "PARTLY_RELEVANT", "NON_RELEVANT", "RELEVANT"],
+        ["correct", "wrong_source", "not_attempted", "correct"],
+        ["正确", "部分正确", "错误", "正确"],
+        ["○", "△", "×", "○"],
+    ] {
+        let run = table("question,verdict", 4, |i| format!("Why {i}?,{}", words[i]));
+        let project = Project::new().file("runs/a.csv", run);
+        assert_mean(&project.summary(&[])["runs"][0], "verdict", 0.5, 4);
+        project.run(&["compare"]).says("short of a pass");
+        project
+            .write("report.toml", format!("[metric.verdict]\nvalues = {{ '{}' = 0.5 }}", words[1]));
+        assert_mean(&project.summary(&[])["runs"][0], "verdict", 0.625, 4);
+    }
+}
+
+#[test]
+fn a_placeholder_beside_a_judges_failure_is_no_score() {
+    let run = "question,clarity,hit,reasoning\nWho?,5,1,Clear\nWhy?,4,0,Fair\n\
+        How?,1,1,Evaluation failed: 429\nWhen?,1,1,Evaluation failed: 429\n";
+    let run = only_run("a.csv", run);
+    assert_mean(&run, "clarity", 4.5, 2);
+    assert_mean(&run, "hit", 0.75, 4);
+}
+
+#[test]
+fn a_last_row_of_means_is_known_by_its_title_or_its_numbers() {
+    for last in ["MEAN SCORES,---,0.3,", "Gemiddelde,,0.25,0.75"] {
+        let rows = table("question,answer,f1,recall", 4, |i| {
+            format!("Why {i}?,So,0.{},{}", i + 1, i.min(1))
+        });
+        assert_mean(&only_run("a.csv", rows + last + "\n"), "f1", 0.25, 4);
+    }
+}
+
+#[test]
+fn an_answer_or_a_question_under_an_unknown_name_is_told_by_its_text() {
+    for (header, told) in [
+        ("question,note,Answer (cut short)", "answer from “Answer (cut short)”"),
+        ("question,reference,rendition", "answer from “rendition”"),
+        ("question,answer,tuned_model_answers", "answer from “tuned_model_answers”"),
+        ("brief,note,answer", "question from “brief”"),
+    ] {
+        let line = |i| format!("{i},Name the river {i},It is the river {i},It is a river {i},1");
+        let run = table(&format!("id,{header},f1"), 4, line);
+        Project::new().file("runs/a.csv", run).run(&["compare"]).says(told);
+    }
+}
+
+#[test]
+fn a_shorter_list_with_its_own_answers_is_a_run_and_an_excerpt_is_not() {
+    let rows = |count: usize, answer: &str| {
+        Value::from_iter(
+            (0..count).map(|i| json!({"question": format!("Why {i}?"), "answer": answer, "f1": 1})),
+        )
+    };
+    let saved =
+        json!({"full": rows(8, "Late"), "quick": rows(2, "Early"), "sample": rows(2, "Late")});
+    let summary = summary("a.json", saved);
+    assert_mean(run_in(&summary, "quick"), "f1", 1.0, 2);
+    has(&warnings(&summary), "left out the rows under “sample”");
+}
+
+#[test]
+fn scores_saved_a_row_each_are_gathered_by_their_trace() {
+    let run = table("id,traceId,name,value,stringValue,dataType,source", 8, |i| match i % 2 {
+        0 => format!("s{i},t{},helpfulness,0.{i},,NUMERIC,EVAL", i / 2),
+        _ => format!(
+            "s{i},t{},verdict,7,{},CATEGORICAL,API",
+            i / 2,
+            if i > 1 { "pass" } else { "fail" }
+        ),
+    });
+    let run = only_run("a.csv", run);
+    assert_mean(&run, "helpfulness", 0.3, 4);
+    assert_mean(&run, "verdict", 0.75, 4);
+}
+
+#[test]
+fn a_judges_prompt_is_not_the_question() {
+    let project = Project::new();
+    for (model, score) in [("old", 4), ("new", 7)] {
+        let row = |i: usize| {
+            let prompt = format!("Be an impartial judge. Question {i}. The answer of {model}.");
+            json!({"question_id": i / 2, "turn": i % 2, "model": model, "user_prompt": prompt, "score": score})
+        };
+        project
+            .write(&format!("runs/{model}.json"), Value::from_iter((0..12).map(row)).to_string());
+    }
+    assert_eq!(comparison(&project.summary(&[]), "score")["n"], 12);
+}
+
+#[test]
+fn a_tiny_number_that_is_written_out_is_a_number() {
+    let run = format!("question,bleu\nWho?,0.5\nWhy?,{}\n", 1e-78);
+    assert_mean(&only_run("a.csv", run), "bleu", 0.25, 2);
+}
+
+#[test]
+fn a_plain_table_needs_no_note_unless_some_questions_recur() {
+    let run = "question,answer,correct,latency\nWho?,Ann,1,2.5\nWhy?,Late,0,1.5\n";
+    lacks(&Project::new().file("runs/a.csv", run).run(&["compare"]).stderr, "note");
+    let project = Project::new().file("runs/a.csv", format!("{run}Why?,Early,0,1\n"));
+    project.run(&["compare"]).says("Each question counts once");
+}

@@ -1,0 +1,111 @@
+//! Several systems side by side in one row.
+
+use serde_json::{Value, json};
+
+use crate::columns::{meanings, only_run, summary, table};
+use crate::project::{Project, assert_near, has, lacks, run_in};
+use crate::tools::{assert_mean, comparison};
+
+fn wide(header: &str) -> String {
+    table(&format!("question,{header}"), 8, |i| format!("Why {i}?,Late {i},Early {i},0.25,0.75"))
+}
+
+#[test]
+fn systems_with_their_own_answers_are_rival_runs() {
+    for (header, first, second) in [
+        ("plain_answer,vector_answer,plain_score,vector_score", "plain", "vector"),
+        ("LLM Response,RAG Response,LLM Score,RAG Score", "LLM", "RAG"),
+        ("answer_no_rag,answer_rag,score_no_rag,score_rag", "no_rag", "rag"),
+        ("gpt-4.1,small,gpt-4.1_score,small_score", "gpt-4.1", "small"),
+        ("baseline_answer,answer,baseline_score,score", "baseline", "default"),
+    ] {
+        let project = Project::new().file("runs/a.csv", wide(header));
+        let summary = project.summary(&[]);
+        assert_eq!(meanings(&summary), ["score higher"], "{header}");
+        assert_mean(run_in(&summary, first), "score", 0.25, 8);
+        assert_mean(run_in(&summary, second), "score", 0.75, 8);
+    }
+}
+
+#[test]
+fn nested_systems_keep_their_own_scores_and_a_shared_one_is_not_judged() {
+    let row = |i: usize| {
+        json!({"question": format!("Why {i}?"), "answer": "Gold", "agreement": i > 1,
+            "baseline": {"answer": "Late", "f1": 0.25}, "rag": {"answer": "Early", "f1": 0.75, "recall": 1}})
+    };
+    let project = Project::new().json("runs/a.json", Value::from_iter((0..8).map(row)));
+    let summary = project.summary(&[]);
+    assert_eq!(meanings(&summary), ["f1 higher", "recall higher", "agreement other"]);
+    assert_near(&comparison(&summary, "f1")["delta"], 0.5);
+    assert!(run_in(&summary, "baseline")["metrics"].get("recall").is_none());
+    project
+        .run(&["compare"])
+        .says("“baseline.f1” is the “f1” of baseline")
+        .says("reference from “answer”");
+    has(&project.rendered().text("runs/rag.html"), "Early");
+}
+
+#[test]
+fn methods_are_rivals_without_answers() {
+    let run = table("question,bm25_hit,dense_hit", 4, |i| format!("Why {i}?,{},1", i % 2));
+    let summary = summary("a.csv", run);
+    assert_mean(run_in(&summary, "bm25"), "hit", 0.5, 4);
+    assert_mean(run_in(&summary, "dense"), "hit", 1.0, 4);
+}
+
+#[test]
+fn what_one_system_did_is_neither_the_question_nor_a_field_of_it() {
+    let run = table("prompt,baseline_f1,rag_f1,rag_query,rag_lane", 8, |i| {
+        format!("Why {i}?,0.25,0.75,Find me {i},{}", ["fast", "slow"][i % 2])
+    });
+    let project = Project::new().file("runs/a.csv", run);
+    assert_eq!(comparison(&project.summary(&[]), "f1")["n"], 8);
+    lacks(&project.run(&["export"]).stdout, "lane");
+}
+
+#[test]
+fn judges_stages_and_aspects_are_not_systems() {
+    for header in [
+        "answer,small_accuracy,large_accuracy,small_clarity,large_clarity",
+        "answer,vector_recall,graph_recall,vector_mrr,graph_mrr",
+        "note,doc_recall,chunk_recall,doc_mrr,chunk_mrr",
+        "note,rouge1_p,rouge1_r,rouge2_p,rouge2_r",
+        "note,date_precision,city_precision,date_recall,city_recall",
+        "note,graph_coverage,edge_coverage,hit@1,hit@5",
+        "note,bm25_score,dense_score,correct,f1",
+    ] {
+        let run =
+            table(&format!("question,{header}"), 4, |i| format!("Why {i}?,So {i},0.{i},0.5,1,0"));
+        assert_eq!(only_run("a.csv", run)["questions"], 4, "{header}");
+    }
+}
+
+#[test]
+fn the_saved_names_of_the_scores_still_work() {
+    let project = Project::new()
+        .file("runs/a.csv", wide("baseline_answer,tuned_answer,baseline_f1,tuned_f1"));
+    assert_near(&run_in(&project.summary(&[]), "tuned")["metrics"]["tuned_f1"]["mean"], 0.75);
+    assert_mean(run_in(&project.summary(&["--metric", "tuned_f1"]), "a"), "tuned_f1", 0.75, 8);
+    project.run(&["check", "--min", "tuned_f1=0.7"]).exits(0);
+    project.run(&["check", "--min", "tuned_f1=0.8"]).exits(1);
+    project.write("report.toml", "[columns]\nscores = ['tuned_f1']\n");
+    assert_eq!(meanings(&project.summary(&[])), ["baseline_f1 higher", "tuned_f1 higher"]);
+    has(&project.rendered().text("runs/a.html"), "baseline_answer: Late 0");
+}
+
+#[test]
+fn a_nested_score_keeps_its_saved_name_too() {
+    let row = |i: usize| json!({"question": format!("Why {i}?"), "metrics": {"baseline_f1": 0.25, "rag_f1": 0.75}});
+    let project = Project::new().json("runs/a.json", Value::from_iter((0..4).map(row)));
+    assert_near(&run_in(&project.summary(&[]), "rag")["metrics"]["rag_f1"]["mean"], 0.75);
+    project.run(&["check", "--min", "rag_f1=0.8"]).exits(1);
+}
+
+#[test]
+fn two_such_files_are_gated_system_by_system() {
+    let run = |f1: f64| table("question,baseline_f1,rag_f1", 12, |i| format!("Why {i}?,0.1,{f1}"));
+    let project =
+        Project::new().file("runs/monday.csv", run(0.9)).file("runs/friday.csv", run(0.5));
+    project.run(&["check", "--baseline", "monday", "--candidate", "friday"]).exits(1);
+    project.run(&["check", "--baseline", "friday", "--candidate", "monday"]).exits(0);
+}
