@@ -64,6 +64,15 @@ fn what_one_system_did_is_neither_the_question_nor_a_field_of_it() {
 }
 
 #[test]
+fn systems_are_parted_in_any_notation_but_only_where_their_rows_can_pair() {
+    let run = |question: &str| {
+        table("question;baseline_f1;rag_f1", 4, |i| format!("{};0,25;75%", question.repeat(i + 1)))
+    };
+    assert_mean(run_in(&summary("a.csv", run("Why?")), "rag"), "f1", 0.75, 4);
+    assert_mean(&only_run("a.csv", run("")), "rag_f1", 0.75, 4);
+}
+
+#[test]
 fn judges_stages_and_aspects_are_not_systems() {
     for header in [
         "answer,small_accuracy,large_accuracy,small_clarity,large_clarity",

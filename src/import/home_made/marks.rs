@@ -59,7 +59,10 @@ impl Marked<'_> {
     }
 
     fn is_score(&self) -> bool {
-        let is_value = |cell: &Cell| !is_words(cell) || cell.flag().is_some();
+        let is_figure = |text: &str| !text.contains(char::is_alphabetic);
+        let is_value = |cell: &Cell| {
+            !is_words(cell) || cell.flag().is_some() || cell.as_str().is_some_and(is_figure)
+        };
         self.names_score() && self.column.mostly(is_value)
     }
 }

@@ -62,7 +62,8 @@ fn is_named(Marked { column, mark, name }: &Marked, config: &Config) -> bool {
 
 fn has_questions(sheet: &Sheet, config: &Config) -> bool {
     Layout::of(sheet, config).is_ok_and(|layout| {
-        (layout.has(Role::Question) || layout.has(Role::Id)) && !layout.is_summary()
+        let is_filled = |role| layout.roles.column(role).is_some_and(|column| !column.is_empty());
+        (is_filled(Role::Question) || is_filled(Role::Id)) && !layout.is_summary()
     })
 }
 
