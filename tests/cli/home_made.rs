@@ -100,11 +100,11 @@ fn counts_are_not_judged_and_times_become_milliseconds() {
 
 #[test]
 fn labels_have_no_mean_until_they_are_given_values() {
-    let table = "question,verdict\nWho?,Pass\nWhy?,unclear\nHow?,fail\nWhen?,pass\n";
+    let table = "question,verdict\nWho?,Pass\nWhy?,partial\nHow?,fail\nWhen?,pass\n";
     let project = Project::new().file("runs/a.csv", table);
     assert_eq!(project.summary(&[])["runs"][0]["metrics"]["verdict"]["n"], 0);
-    has(&site_text(&project), "values = { \"unclear\" = … }");
-    project.write("report.toml", "[metric.verdict]\nvalues = { Unclear = 0.5 }\n");
+    has(&site_text(&project), "values = { \"partial\" = … }");
+    project.write("report.toml", "[metric.verdict]\nvalues = { Partial = 0.5 }\n");
     assert_mean(&project.summary(&[])["runs"][0], "verdict", 0.625, 4);
 }
 

@@ -63,17 +63,16 @@ fn a_distance_is_the_answers_where_nothing_was_searched() {
 }
 
 #[test]
-fn a_verdict_short_of_a_pass_is_0_until_it_is_given_credit() {
+fn a_verdict_between_pass_and_fail_has_no_value_until_it_is_given_one() {
     for words in [
         ["RELEVANT", "PARTLY_RELEVANT", "NON_RELEVANT", "RELEVANT"],
-        ["correct", "wrong_source", "not_attempted", "correct"],
         ["正确", "部分正确", "错误", "正确"],
         ["○", "△", "×", "○"],
     ] {
         let run = table("question,verdict", 4, |i| format!("Why {i}?,{}", words[i]));
         let project = Project::new().file("runs/a.csv", run);
-        assert_mean(&project.summary(&[])["runs"][0], "verdict", 0.5, 4);
-        project.run(&["compare"]).says("short of a pass");
+        assert_eq!(project.summary(&[])["runs"][0]["metrics"]["verdict"]["n"], 0);
+        project.run(&["compare"]).says("counted until");
         project
             .write("report.toml", format!("[metric.verdict]\nvalues = {{ '{}' = 0.5 }}", words[1]));
         assert_mean(&project.summary(&[])["runs"][0], "verdict", 0.625, 4);

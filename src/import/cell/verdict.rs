@@ -15,8 +15,6 @@ pub enum Flag {
     Verdict,
     /// Something finished, or did not: a test, or just a call.
     Ending,
-    /// The answer fell short of a pass, by how much only the user can say.
-    Shortfall,
 }
 
 /// The words for 1, and those for 0.
@@ -80,24 +78,6 @@ pub fn opinion(word: &str) -> Option<bool> {
     let sense = (plain.chars().all(char::is_alphabetic) && is_one_word())
         .then(|| catalogue::sense(plain))?;
     [Sense::Good, Sense::Bad].contains(&sense).then(|| (sense == Sense::Good) != denied.is_some())
-}
-
-/// Whether a verdict such as "partly relevant" or "wrong_source" is plainly less than a pass.
-pub fn falls_short(verdict: &str) -> bool {
-    const SHORT: &str = "partial partially partly somewhat mostly half poor weak";
-    const UNANSWERED: &str = "not_attempted no_answer unanswered refused abstained";
-    let words = catalogue::words(verdict);
-    let is_hedged = |word: &String| SHORT.split(' ').any(|short| short == word);
-    let is_fault = match catalogue::sense(verdict) {
-        Sense::Good | Sense::Either => false,
-        sense => {
-            sense == Sense::Bad || words.first().is_some_and(|first| opinion(first) == Some(false))
-        }
-    };
-    words.iter().any(is_hedged)
-        || UNANSWERED.split(' ').any(|phrase| phrase == words.join("_"))
-        || matches!(verdict.trim_end_matches('\u{fe0f}'), "△" | "⚠")
-        || (words.len() < 4 && is_fault)
 }
 
 /// Without the marks around it, as in "**pass**" and "⚠️ N/A".

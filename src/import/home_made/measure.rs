@@ -7,7 +7,8 @@ use super::resources;
 use super::sheet::Column;
 use crate::import::account::Why;
 use crate::import::aliases::is_among;
-use crate::import::cell::verdict::{self, Flag};
+use crate::import::cell::verdict::Flag;
+use crate::import::scrub;
 use crate::model::catalogue::{Sense, words};
 use crate::model::{Direction, MetricKey, MetricKind, Text};
 
@@ -41,31 +42,9 @@ impl Measure<'_> {
         }
     }
 
-    /// Where every other verdict is plainly less than a pass, the score is the share of passes.
-    pub fn value_shortfalls(&mut self) {
-        let is_graded = [true, false].into_iter().any(|is| {
-            self.has_flag(is, Flag::Verdict)
-                || (self.sense == Sense::Good && self.has_flag(is, Flag::Truth))
-        });
-        if is_graded
-            && self.numbers().next().is_none()
-            && self.labels().into_iter().all(|label| verdict::falls_short(label))
-        {
-            for entry in &mut self.entries {
-                if let Entry::Word(word) = entry {
-                    *entry = Entry::Flag(false, Flag::Shortfall, Some(word.clone()));
-                }
-            }
-        }
-    }
-
-    /// The verdicts that were given 0 for being less than a pass.
-    pub fn shortfalls(&self) -> IndexSet<&Text> {
-        let words = self.entries.iter().map(|entry| match entry {
-            Entry::Flag(_, Flag::Shortfall, word) => word.as_ref(),
-            _ => None,
-        });
-        words.flatten().collect()
+    /// Its key, quoted for report.toml.
+    pub fn key_in_config(&self) -> toml::Value {
+        MetricKey::new(&scrub::name(&self.name)).as_str().into()
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f64> {

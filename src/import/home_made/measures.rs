@@ -149,11 +149,6 @@ impl<'a> Measure<'a> {
             entries,
             reason: None,
         };
-        let is_said = |word: &String| is_among(word, "actual predicted expected category");
-        let has_words = measure.entries.iter().any(|entry| entry.word().is_some());
-        if has_words && !words(&measure.name).iter().any(is_said) {
-            measure.value_shortfalls();
-        }
         let is_amount = matches!(sense, Sense::Latency | Sense::Tokens | Sense::Cost);
         let found = match is_named && !is_amount {
             true => Some((MetricKind::Quality, Why::Config)),

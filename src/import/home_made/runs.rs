@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::import::account::{Account, Taken, Use, Why};
 use crate::import::aliases::Role;
 use crate::import::audit;
-use crate::import::{InputFile, MetricList, Reading, scrub, settings};
+use crate::import::{InputFile, MetricList, Reading, settings};
 use crate::model::{Field, MetricKey, Question, Run};
 use crate::text::words::list;
 
@@ -142,27 +142,15 @@ impl<'a> Table<'a> {
                 column.name
             ));
         }
-        for &Scorer { measure, counts_labels, .. } in &self.scorers {
-            let name = measure.column.name;
-            let (words, how) = match counts_labels {
-                true => (
-                    measure.labels(),
-                    "holds words, which are counted until report.toml gives them numbers",
-                ),
-                false => (
-                    measure.shortfalls(),
-                    "has verdicts short of a pass, which count as 0 unless report.toml gives them credit",
-                ),
-            };
-            if !words.is_empty() {
-                let values =
-                    words.into_iter().map(|word| format!("{} = …", toml::Value::from(&**word)));
-                remarks.push(format!(
-                    "“{name}” {how}: under [metric.{}], values = {{ {} }}.",
-                    toml::Value::from(MetricKey::new(&scrub::name(&measure.name)).as_str()),
-                    values.take(LISTED).collect::<Vec<_>>().join(", ")
-                ));
-            }
+        for &Scorer { measure, .. } in self.scorers.iter().filter(|scorer| scorer.counts_labels) {
+            let labels = measure.labels().into_iter().take(LISTED);
+            let values = labels.map(|word| format!("{} = …", toml::Value::from(&**word)));
+            remarks.push(format!(
+                "“{}” holds words, which are counted until report.toml gives them numbers: under [metric.{}], values = {{ {} }}.",
+                measure.column.name,
+                measure.key_in_config(),
+                values.collect::<Vec<_>>().join(", ")
+            ));
         }
         remarks.extend(self.found.rivals.remark());
         remarks.extend(self.split.has_repeats.then(|| repeats(run)).flatten());
