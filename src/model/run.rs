@@ -54,7 +54,7 @@ impl Run {
 
     /// Whether it was read from columns of the user's own choosing.
     pub fn is_table(&self) -> bool {
-        matches!(self.format, "home-made" | "ragas")
+        self.format == "home-made"
     }
 
     /// A run in which everything failed never got to say what it measures.

@@ -15,7 +15,9 @@ fn meant(header: &str, line: impl Fn(usize) -> String) -> Vec<String> {
 fn the_headline_is_the_score_that_speaks_for_most() {
     for (header, headline) in [
         ("seguridad,claridad,score_final", "score_final"),
-        ("context_recall,route_correct,faithfulness", "faithfulness"),
+        ("hit,route_correct,faithfulness", "faithfulness"),
+        ("faithfulness,route_correct,context_recall", "context_recall"),
+        ("question_relevant,hallucination,clarity", "clarity"),
         ("hallucination,hit,passed", "passed"),
         ("bert_precision,bert_recall,bert_f1", "bert_f1"),
     ] {

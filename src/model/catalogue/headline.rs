@@ -42,12 +42,16 @@ pub enum Scope {
     Verdict,
     /// A mark that names no aspect: `score`, `judge_rating`.
     Mark,
-    /// A main quality of the answer, with its place among them.
-    Answer(usize),
+    /// How much was found, with its place among such scores. A tool's headline prefers these too.
     Search(usize),
+    /// A main quality of the answer, likewise.
+    Answer(usize),
+    /// Where the first right result stands.
+    FirstHit,
     Aspect,
     /// Something that should not happen.
     Fault,
+    /// The form of the answer, or something about the question.
     Form,
     Unknown,
 }
@@ -73,11 +77,11 @@ pub fn scope(key: &MetricKey) -> Scope {
         has(&key, "answer response semantic") && has(&key, "similarity relevancy relevance");
     let of_answer = place(OF_ANSWER).or(is_likeness.then_some(usize::MAX));
     let of_search = place(OF_SEARCH).filter(|_| !(is_part && key.has_word("f1")));
-    match (of_answer.filter(|_| !is_part), of_search.or(has(&key, "mrr hit").then_some(usize::MAX)))
-    {
+    let is_of_question = has(&key, "question query") && !has(&key, "answer response");
+    match (of_answer.filter(|_| !is_part), of_search) {
         _ if meaning == Sense::Bad => Scope::Fault,
         _ if is_plain && has(&key, WHOLE) => Scope::Whole,
-        _ if has(&key, SECONDARY) => Scope::Form,
+        _ if has(&key, SECONDARY) || (is_of_question && !is_plain) => Scope::Form,
         _ if (is_plain && has(&key, CORRECT))
             || (!is_part && has(&key, "factual") && has(&key, CORRECT)) =>
         {
@@ -85,8 +89,9 @@ pub fn scope(key: &MetricKey) -> Scope {
         }
         _ if is_plain && has(&key, VERDICTS) => Scope::Verdict,
         _ if is_plain => Scope::Mark,
-        (Some(place), _) => Scope::Answer(place),
         (_, Some(place)) => Scope::Search(place),
+        (Some(place), _) => Scope::Answer(place),
+        _ if has(&key, "mrr hit") => Scope::FirstHit,
         _ if meaning == Sense::Unknown => Scope::Unknown,
         _ => Scope::Aspect,
     }

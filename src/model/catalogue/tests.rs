@@ -59,8 +59,8 @@ fn names_mean_what_people_take_them_to() {
 
 #[test]
 fn a_score_of_the_whole_answer_comes_before_those_of_its_parts() {
-    let names = "score_final is_correct passed judge_score faithfulness answer_similarity ndcg@10 \
-        bert_f1 context_recall hit@5 route_correct toxicity schema_pass zest";
+    let names = "score_final is_correct passed judge_score ndcg@10 bert_f1 context_recall \
+        faithfulness answer_similarity hit@5 route_correct toxicity schema_pass zest";
     let scopes = names.split(' ').map(|name| headline::scope(&MetricKey::new(name)));
     let scopes: Vec<_> = scopes.collect();
     assert!(scopes.is_sorted_by(|a, b| a < b), "{scopes:?}");
