@@ -170,3 +170,27 @@ fn a_plain_table_needs_no_note_unless_some_questions_recur() {
     let project = Project::new().file("runs/a.csv", format!("{run}Why?,Early,0,1\n"));
     project.run(&["compare"]).says("Each question counts once");
 }
+
+#[test]
+fn the_steps_of_an_answered_case_are_no_run() {
+    let case = |i: usize| {
+        let calls = json!([{"query": "tide tables", "success": true}]);
+        json!({"case": format!("tide-{i}"), "response": "It turns at noon.", "correct": i > 0, "log": calls})
+    };
+    let run = only_run("a.json", json!({"results": Value::from_iter((0..4).map(case))}));
+    assert_mean(&run, "correct", 0.75, 4);
+}
+
+#[test]
+fn a_failed_row_may_hold_its_question_at_another_depth() {
+    let row = |i: usize| {
+        let (id, query) = (format!("t{i}"), format!("Why {i}?"));
+        match i {
+            0 => json!({"id": id, "query": query, "error": "timed out"}),
+            _ => json!({"case": {"id": id, "query": query}, "answer": "So.", "correct": i > 1}),
+        }
+    };
+    let rows = Value::from_iter((0..8).map(row));
+    let project = Project::new().json("runs/a.json", rows.clone()).json("runs/b.json", rows);
+    assert_eq!(comparison(&project.summary(&[]), "correct")["n"], 7);
+}

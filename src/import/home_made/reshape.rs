@@ -18,7 +18,7 @@ pub fn tidied(mut sheet: Sheet, columns: &Columns) -> Result<Sheet, TooWide> {
     gather_parts(&mut sheet, Role::Answer, "outputs output prediction response", columns);
     gather_parts(&mut sheet, Role::Reference, "reference referenceoutputs expectedoutput", columns);
     unwrap_scores(&mut sheet, columns);
-    [Role::Question, Role::Answer]
+    [Role::Question, Role::Id, Role::Answer]
         .into_iter()
         .for_each(|role| merge_synonyms(&mut sheet, role, columns));
     let sheet = merged_events(&sheet, columns)?.unwrap_or(sheet);
@@ -55,14 +55,20 @@ fn unwrap_scores(sheet: &mut Sheet, columns: &Columns) {
 }
 
 /// Makes one column of `question` and `query`, where some rows have the one and some the other.
+/// A row that failed may also have at its top what the others have in an object.
 fn merge_synonyms(sheet: &mut Sheet, role: Role, columns: &Columns) {
     if role.setting(columns).1.is_some() {
         return;
     }
-    let has_role = |column: &Column| {
-        role_of(column, columns) == Some(role) && column.holder().is_empty() && !column.is_empty()
+    let has_role = |column: &Column| role_of(column, columns) == Some(role) && !column.is_empty();
+    let (mut synonyms, nested): (Vec<Column>, Vec<Column>) =
+        sheet.columns().filter(has_role).partition(|column| column.holder().is_empty());
+    let fills_gaps = |inner: &Column, outer: &Column| {
+        inner.key() == outer.name
+            && (0..sheet.len).all(|row| inner.cell(row).is_blank() != outer.cell(row).is_blank())
     };
-    let synonyms: Vec<Column> = sheet.columns().filter(has_role).collect();
+    let moved = nested.into_iter().find(|inner| synonyms.iter().any(|top| fills_gaps(inner, top)));
+    synonyms.extend(moved);
     let filled =
         |row| synonyms.iter().map(move |column| column.cell(row)).filter(|cell| !cell.is_blank());
     if synonyms.len() > 1 && (0..sheet.len).all(|row| filled(row).count() < 2) {

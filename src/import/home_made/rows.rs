@@ -108,11 +108,11 @@ impl<'a> Search<'a, '_> {
                 self.look(member, &joined(path, key), around);
             }
         }
-        // A list of runs, each with its own rows.
+        // A list of runs, each with its own rows. What has an answer is itself a row, with its steps.
         for (i, item) in cell.items().iter().enumerate() {
             let is_run = |item: &Cell| item.members().any(|member| self.holds_questions(member));
             let inner = || item.members().filter_map(|list| list.items().first());
-            if is_run(item) || inner().any(is_run) {
+            if (is_run(item) || inner().any(is_run)) && !self.is_answered(item) {
                 self.look(item, &joined(path, &(i + 1).to_string()), around);
             }
         }
@@ -137,6 +137,14 @@ impl<'a> Search<'a, '_> {
             .filter(|row| row.fields().iter().any(|field| is_question(field, is_scored)))
             .count();
         asking * 2 > first().count() && asking > usize::from(cell.is_object())
+    }
+
+    fn is_answered(&self, item: &Cell) -> bool {
+        item.fields().iter().any(|(key, cell)| {
+            cell.as_str().is_some()
+                && looks::is_sentence(cell)
+                && self.role(key) == Some(Role::Answer)
+        })
     }
 
     fn role(&self, name: &str) -> Option<Role> {
