@@ -194,3 +194,12 @@ fn a_failed_row_may_hold_its_question_at_another_depth() {
     let project = Project::new().json("runs/a.json", rows.clone()).json("runs/b.json", rows);
     assert_eq!(comparison(&project.summary(&[]), "correct")["n"], 7);
 }
+
+#[test]
+fn keywords_that_an_answer_should_have_are_no_sources() {
+    for expected in [json!(["noon", "tide"]), json!({"must_contain": ["noon"]})] {
+        let row = |i| json!({"question": format!("When {i}?"), "answer": "At noon.", "sources": ["a.md"], "expected": expected, "passed": true});
+        let run = summary("a.json", Value::from_iter((0..3).map(row)));
+        assert_eq!(meanings(&run), ["passed higher"]);
+    }
+}

@@ -113,7 +113,10 @@ pub fn attempts(rows: &[Fields], config: &Config) -> Vec<Attempt> {
     let gold_names_sources = rows.iter().zip(&attempts).any(|(row, attempt)| {
         let gold = row.get(Role::Gold);
         let is_retrieved = |id: &Text| attempt.sources().any(|source| source == id);
-        (lists::is_list(gold) && attempt.sources().any(|source| !source.is_empty()))
+        // Beside an answer, a list that names nothing retrieved is more likely its keywords.
+        let is_search =
+            attempt.answer.is_none() && attempt.sources().any(|source| !source.is_empty());
+        (is_search && lists::is_list(gold))
             || judgments(gold).iter().any(|judgment| is_retrieved(&judgment.source))
     });
     // Passages without ids cannot be told to be the expected sources, nor to be others.
