@@ -203,3 +203,14 @@ fn keywords_that_an_answer_should_have_are_no_sources() {
         assert_eq!(meanings(&run), ["passed higher"]);
     }
 }
+
+#[test]
+fn a_models_column_may_hold_its_answers() {
+    let line = |i| {
+        format!(
+            "Why {i}?,The tide turns at {i} each day,It is said that the tide turns at {i} each day,1"
+        )
+    };
+    let project = Project::new().file("runs/a.csv", table("question,expected,model,f1", 4, line));
+    project.run(&["compare"]).says("answer from “model”");
+}

@@ -43,6 +43,9 @@ pub fn fits(alias: Alias, column: Column) -> bool {
             cells.any(is_words)
                 || (alias.role == Role::Reference && column.is_within("reference doc"))
         }
+        // Under `model` may stand what the model said.
+        Role::Run => !(column.mostly(is_prose) && column.distinct() * 2 > column.filled().count()),
+        Role::Gold if column.name.contains('.') => !cells.all(|cell| matches!(cell, Cell::Bool(_))),
         Role::Group => column.name.matches('.').count() < 3,
         Role::Error => {
             column.name.matches('.').count() == usize::from(column.name.starts_with("error."))
@@ -50,6 +53,10 @@ pub fn fits(alias: Alias, column: Column) -> bool {
         }
         role => cells.any(|cell| fields::suits(role, cell)),
     }
+}
+
+fn is_prose(cell: &Cell) -> bool {
+    cell.as_str().is_some_and(|text| text.split(' ').nth(7).is_some())
 }
 
 pub fn bears_out(hint: Alias, column: Column) -> bool {

@@ -66,7 +66,7 @@ pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
             && column.mostly(is_sentence)
     });
     named.or_else(|| {
-        let reference = roles.column(Role::Reference)?;
+        let reference = roles.column(Role::Reference).or(roles.column(Role::Gold))?;
         let made = || open().find(|column| is_among(&words(column.key()).concat(), PRODUCT));
         open().find(|column| resembles(*column, reference)).or_else(made)
     })
