@@ -214,3 +214,21 @@ fn a_models_column_may_hold_its_answers() {
     let project = Project::new().file("runs/a.csv", table("question,expected,model,f1", 4, line));
     project.run(&["compare"]).says("answer from “model”");
 }
+
+#[test]
+fn a_flag_that_says_what_happened_is_not_judged_beside_a_score() {
+    let flags = |i: usize| format!("{},{}", i > 2, i > 5);
+    assert_eq!(meant("correct,breaker_fired", flags), ["correct higher", "breaker_fired other"]);
+}
+
+#[test]
+fn a_fault_that_rises_with_the_good_scores_is_doubted() {
+    let said = |rating: fn(usize) -> usize, config: &str| {
+        let line = |i| format!("Why {i}?,{},{}", 1 + i % 5, rating(i % 5));
+        let run = table("question,faithfulness,hallucination", 12, line);
+        Project::new().file("runs/a.csv", run).file("report.toml", config).run(&["compare"]).stderr
+    };
+    has(&said(|step| 1 + step, ""), "rises with the other scores");
+    lacks(&said(|step| 5 - step, ""), "rises with");
+    lacks(&said(|step| 1 + step, "metric.hallucination.better = 'lower'"), "rises with");
+}

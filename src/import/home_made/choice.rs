@@ -6,7 +6,7 @@ use super::looks::is_sentence;
 use super::rows::Found;
 use super::runs;
 use super::sheet::Column;
-use super::{fit, join};
+use super::{fit, join, relations};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -186,6 +186,13 @@ fn warn_of_slips(file: &InputFile, layout: &Layout, config: &Config) {
                 shortened(measure.column.cell(row).as_str().unwrap_or_default(), 40),
             ));
         }
+    }
+    for measure in relations::contrary(&layout.measures) {
+        file.warn(format!(
+            "“{}” is judged as a fault by its name, but rises with the other scores. Say which way is good in report.toml: under [metric.{}], better = \"higher\" or \"lower\".",
+            measure.column.name,
+            measure.key_in_config()
+        ));
     }
     let columns = &config.columns;
     let named = Role::all().filter_map(|role| role.setting(columns).1);

@@ -20,6 +20,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     tell_counts_by_scale(measures);
     tell_scores_by_place(measures);
     tell_calls_from_passes(measures, sheet);
+    tell_events(measures);
     tell_totals(measures);
     tell_search_from_answer(measures, roles);
 }
@@ -106,14 +107,43 @@ fn tell_calls_from_passes(measures: &mut [Measure], sheet: &Sheet) {
     }
 }
 
+/// Beside known scores, an unknown flag such as `cache_warmed` says what happened, not how well.
+fn tell_events(measures: &mut [Measure]) {
+    if !measures.iter().any(is_known) {
+        return;
+    }
+    for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
+        let name = words(&measure.name);
+        let is_past = matches!(&name[..], [_, .., last] if last.len() > 4 && last.ends_with("ed"));
+        if is_past && measure.numbers().next().is_none() {
+            (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
+        }
+    }
+}
+
+/// Scores that are named for a fault, yet rise with the good ones. A judge's 5 may mean "none".
+pub fn contrary<'a>(measures: &'a [Measure<'a>]) -> impl Iterator<Item = &'a Measure<'a>> {
+    const FEWEST: usize = 10;
+    const TOGETHER: f64 = 0.6;
+    let good: Vec<&Measure> =
+        measures.iter().filter(|good| is_known(good) && good.sense == Sense::Good).collect();
+    measures.iter().filter(move |measure| {
+        (measure.sense, measure.why, measure.stated) == (Sense::Bad, Why::Name, None)
+            && measure.is_score()
+            && measure.numbers().nth(FEWEST - 1).is_some()
+            && correlation(measure, &good).is_some_and(|found| found >= TOGETHER)
+    })
+}
+
 /// A `total` or `avg` that follows the other scores sums them up. An `avg_score` that does not is
 /// the mean of the search's own scores.
 fn tell_totals(measures: &mut [Measure]) {
     const CLOSE: f64 = 0.85;
     const LOOSE: f64 = 0.6;
     let is_whole = |measure: &Measure| measure.is_score() && headline::is_whole(&measure.name);
-    let (mut wholes, mut parts): (Vec<_>, Vec<_>) =
+    let (mut wholes, parts): (Vec<_>, Vec<_>) =
         measures.iter_mut().partition(|measure| is_whole(measure));
+    let mut parts: Vec<&Measure> = parts.iter().map(|part| &**part).collect();
     parts.retain(|part| is_known(part) && part.sense == Sense::Good);
     for whole in wholes.iter_mut().filter(|whole| whole.why != Why::Config) {
         let is_mean = words(&whole.name).iter().any(|word| is_among(word, "avg average mean"));
@@ -132,11 +162,11 @@ fn tell_totals(measures: &mut [Measure]) {
 }
 
 /// With the mean of the parts, each as a share of its highest value.
-fn correlation(whole: &Measure, parts: &[&mut Measure]) -> Option<f64> {
+fn correlation(whole: &Measure, parts: &[&Measure]) -> Option<f64> {
     let top = |part: &Measure| part.numbers().take(SAMPLE).fold(1.0, f64::max);
     let tops: Vec<f64> = parts.iter().map(|part| top(part)).collect();
     let pair = |row: usize| {
-        let share = |(part, top): (&&mut Measure, &f64)| Some(part.entries[row].value()? / top);
+        let share = |(part, top): (&&Measure, &f64)| Some(part.entries[row].value()? / top);
         let shares: Vec<f64> = parts.iter().zip(&tops).filter_map(share).collect();
         let mean =
             (!shares.is_empty()).then(|| shares.iter().sum::<f64>() / shares.len() as f64)?;

@@ -54,7 +54,7 @@ pub const TERMS: &[(Term, &str)] = &[
          ndcg dcg mrr map ap rr reciprocal_rank bpref rprec kappa mcc specificity correlation \
          pearson* spearman* pass passed passes passing free harmless* harmonic robust* \
          resistan* resilien* handling handled recovery safe safety avoid* prevent* defen* \
-         mitigat* compliance compliant",
+         mitigat* compliance compliant graceful_failure graceful_degradation",
     ),
     (
         Term::Means(Sense::Good),
@@ -142,7 +142,7 @@ pub const TERMS: &[(Term, &str)] = &[
          avg_retrieval_score mean_retrieval_score top_chunk_score top_doc_score top_relevance \
          max_relevance min_relevance best_relevance \
          search_score vector_score dense_score sparse_score bm25_score rrf_score fusion_score \
-         hybrid_score rerank_score reranker_score chunk_score",
+         second_score second_best_score hybrid_score rerank_score reranker_score chunk_score",
     ),
     (
         Term::Means(Sense::Setting),
