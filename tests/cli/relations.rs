@@ -175,7 +175,7 @@ fn a_plain_table_needs_no_note_unless_some_questions_recur() {
 fn the_steps_of_an_answered_case_are_no_run() {
     let case = |i: usize| {
         let calls = json!([{"query": "tide tables", "success": true}]);
-        json!({"case": format!("tide-{i}"), "response": "It turns at noon.", "correct": i > 0, "log": calls})
+        json!({"case": format!("tide-{i}"), "response": if i > 0 { "It turns at noon." } else { "" }, "correct": i > 0, "log": calls})
     };
     let run = only_run("a.json", json!({"results": Value::from_iter((0..4).map(case))}));
     assert_mean(&run, "correct", 0.75, 4);
@@ -219,6 +219,7 @@ fn a_models_column_may_hold_its_answers() {
 fn a_flag_that_says_what_happened_is_not_judged_beside_a_score() {
     let flags = |i: usize| format!("{},{}", i > 2, i > 5);
     assert_eq!(meant("correct,breaker_fired", flags), ["correct higher", "breaker_fired other"]);
+    has(&meant("correct,asked_when_needed", flags)[1], "assumed");
 }
 
 #[test]

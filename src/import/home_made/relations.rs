@@ -115,7 +115,9 @@ fn tell_events(measures: &mut [Measure]) {
     for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
         let name = words(&measure.name);
         let is_past = matches!(&name[..], [_, .., last] if last.len() > 4 && last.ends_with("ed"));
-        if is_past && measure.numbers().next().is_none() {
+        // `cited_when_needed` sets what happened against what should have.
+        let is_checked = name.iter().any(|word| is_among(word, "when if as"));
+        if is_past && !is_checked && measure.numbers().next().is_none() {
             (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
         }
     }

@@ -108,11 +108,15 @@ impl<'a> Search<'a, '_> {
                 self.look(member, &joined(path, key), around);
             }
         }
-        // A list of runs, each with its own rows. What has an answer is itself a row, with its steps.
+        // What has an answer is itself a row, and a list within it is its steps.
+        if cell.items().iter().take(SAMPLE).any(|item| self.is_answered(item)) {
+            return;
+        }
+        // A list of runs, each with its own rows.
         for (i, item) in cell.items().iter().enumerate() {
             let is_run = |item: &Cell| item.members().any(|member| self.holds_questions(member));
             let inner = || item.members().filter_map(|list| list.items().first());
-            if (is_run(item) || inner().any(is_run)) && !self.is_answered(item) {
+            if is_run(item) || inner().any(is_run) {
                 self.look(item, &joined(path, &(i + 1).to_string()), around);
             }
         }
