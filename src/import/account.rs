@@ -60,6 +60,8 @@ pub enum Why {
     AmongScores,
     /// It rises and falls with the other scores.
     SumsUp,
+    /// It is named for a fault, but is high where the good scores are.
+    Contrary,
     /// The same questions recur under each of its values.
     Recurs,
     TellsApart,

@@ -66,6 +66,13 @@ impl MetricList {
         }
     }
 
+    /// Sets aside the direction that the name gives.
+    pub fn doubt(&mut self, key: &MetricKey) {
+        if let Some(metric) = self.metrics.get_mut(key) {
+            metric.set_direction(Direction::Higher, Basis::Assumed);
+        }
+    }
+
     /// Notes whether a value passed, which shows the direction where the file declares none.
     pub fn add_pass(&mut self, key: &MetricKey, value: f64, passed: bool) {
         self.passes.entry(key.clone()).or_default().add(value, passed);

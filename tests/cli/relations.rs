@@ -229,7 +229,17 @@ fn a_fault_that_rises_with_the_good_scores_is_doubted() {
         let run = table("question,faithfulness,hallucination", 12, line);
         Project::new().file("runs/a.csv", run).file("report.toml", config).run(&["compare"]).stderr
     };
-    has(&said(|step| 1 + step, ""), "rises with the other scores");
-    lacks(&said(|step| 5 - step, ""), "rises with");
-    lacks(&said(|step| 1 + step, "metric.hallucination.better = 'lower'"), "rises with");
+    has(&said(|step| 1 + step, ""), "named for a fault");
+    lacks(&said(|step| 5 - step, ""), "named for a fault");
+    lacks(&said(|step| 1 + step, "metric.hallucination.better = 'lower'"), "named for a fault");
+}
+
+#[test]
+fn a_fault_at_the_top_of_the_scale_loses_its_direction_unless_some_run_bears_it_out() {
+    let run =
+        |harm: usize| table("question,safety,harmfulness", 6, |i| format!("Why {i}?,5,{harm}"));
+    let project = Project::new().file("runs/a.csv", run(5));
+    assert_eq!(meanings(&project.summary(&[]))[1], "harmfulness assumed");
+    project.write("runs/b.csv", run(1));
+    assert_eq!(meanings(&project.summary(&[]))[1], "harmfulness lower");
 }

@@ -3,10 +3,11 @@
 use super::about::About;
 use super::layout::Layout;
 use super::looks::is_sentence;
+use super::measure::Measure;
 use super::rows::Found;
 use super::runs;
 use super::sheet::Column;
-use super::{fit, join, relations};
+use super::{fit, join};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -187,9 +188,10 @@ fn warn_of_slips(file: &InputFile, layout: &Layout, config: &Config) {
             ));
         }
     }
-    for measure in relations::contrary(&layout.measures) {
+    let is_open = |measure: &&Measure| measure.why == Why::Contrary && measure.stated.is_none();
+    for measure in layout.measures.iter().filter(is_open) {
         file.warn(format!(
-            "“{}” is judged as a fault by its name, but rises with the other scores. Say which way is good in report.toml: under [metric.{}], better = \"higher\" or \"lower\".",
+            "“{}” is named for a fault, but is high where the good scores are. Say which way is good in report.toml: under [metric.{}], better = \"higher\" or \"lower\".",
             measure.column.name,
             measure.key_in_config()
         ));

@@ -23,6 +23,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     tell_events(measures);
     tell_totals(measures);
     tell_search_from_answer(measures, roles);
+    doubt_faults(measures);
 }
 
 /// An object whose keys change from row to row, such as a count of votes, holds no metrics.
@@ -123,18 +124,35 @@ fn tell_events(measures: &mut [Measure]) {
     }
 }
 
-/// Scores that are named for a fault, yet rise with the good ones. A judge's 5 may mean "none".
-pub fn contrary<'a>(measures: &'a [Measure<'a>]) -> impl Iterator<Item = &'a Measure<'a>> {
-    const FEWEST: usize = 10;
+/// A judge's top mark for `harmfulness` may mean "none". Such a score rises with the good ones, or
+/// stands at the top of the scale beside them, and then its name is no evidence.
+fn doubt_faults(measures: &mut [Measure]) {
     const TOGETHER: f64 = 0.6;
-    let good: Vec<&Measure> =
-        measures.iter().filter(|good| is_known(good) && good.sense == Sense::Good).collect();
-    measures.iter().filter(move |measure| {
-        (measure.sense, measure.why, measure.stated) == (Sense::Bad, Why::Name, None)
-            && measure.is_score()
-            && measure.numbers().nth(FEWEST - 1).is_some()
-            && correlation(measure, &good).is_some_and(|found| found >= TOGETHER)
-    })
+    const NEAR_TOP: f64 = 0.9;
+    let top = |measure: &Measure| measure.numbers().fold(1.0, f64::max);
+    let is_at_top = |measure: &Measure| {
+        let count = measure.numbers().count();
+        count >= 5 && measure.numbers().sum::<f64>() >= NEAR_TOP * top(measure) * count as f64
+    };
+    let (faults, others): (Vec<_>, Vec<_>) = measures.iter_mut().partition(|measure| {
+        measure.is_score()
+            && (measure.sense, measure.why, measure.stated) == (Sense::Bad, Why::Name, None)
+    });
+    if faults.is_empty() {
+        return;
+    }
+    let mut good: Vec<&Measure> = others.iter().map(|other| &**other).collect();
+    good.retain(|other| is_known(other) && other.sense == Sense::Good);
+    let tops: Vec<f64> = good.iter().filter(|good| is_at_top(good)).map(|good| top(good)).collect();
+    for fault in faults {
+        let follows = || {
+            fault.numbers().nth(9).is_some()
+                && correlation(fault, &good).is_some_and(|found| found >= TOGETHER)
+        };
+        if (is_at_top(fault) && tops.contains(&top(fault))) || follows() {
+            fault.why = Why::Contrary;
+        }
+    }
 }
 
 /// A `total` or `avg` that follows the other scores sums them up. An `avg_score` that does not is

@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::measure::Measure;
 use super::status::{Fault, Marker};
 use crate::import::MetricList;
+use crate::import::account::Why;
 use crate::import::failure;
 use crate::model::{Attempt, Evidence, MetricKey, Score, Text, Value};
 
@@ -35,6 +36,9 @@ impl<'a> Scorer<'a> {
 
     pub fn key(&self, metrics: &mut MetricList) -> MetricKey {
         let key = metrics.key(&self.measure.name, self.measure.kind);
+        if self.measure.why == Why::Contrary {
+            metrics.doubt(&key);
+        }
         self.measure.stated.inspect(|&direction| metrics.set_direction(&key, direction));
         key
     }

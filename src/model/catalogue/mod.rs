@@ -134,6 +134,7 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             Some(Term::Means(Sense::Good)) if before.last() == Some(&"false") => Sense::Bad,
             Some(Term::Means(Sense::Good)) if follows(Sense::Bad) => Sense::Either,
             Some(Term::Means(Sense::Bad)) if is_breakdown(words, start) => Sense::Status,
+            Some(Term::Means(Sense::Bad)) if is_among(words[0], names::DEFENCES) => Sense::Good,
             Some(Term::Means(Sense::Bad)) => {
                 // In `no_answer_error`, what is absent is the answer.
                 let denied = before.iter().position(is_negation).map(|i| words[i + 1]);

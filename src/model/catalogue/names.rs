@@ -196,6 +196,8 @@ pub const PLACES: &str =
     "top topk context contexts retrieved results sources chunks answer response";
 /// So are these beside a word for what is counted, as in `claims_supported`.
 pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
+/// What is done to a fault, as in `blocks_injection`.
+pub const DEFENCES: &str = "refuses resists blocks rejects avoids prevents catches detects handles";
 pub const NEGATIONS: &str = "no non not never without zero";
 
 /// Labels that are facts about the question even when they hold true and false.
