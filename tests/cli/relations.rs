@@ -243,3 +243,17 @@ fn a_fault_at_the_top_of_the_scale_loses_its_direction_unless_some_run_bears_it_
     project.write("runs/b.csv", run(1));
     assert_eq!(meanings(&project.summary(&[]))[1], "harmfulness lower");
 }
+
+#[test]
+fn checks_that_passed_out_of_a_total_are_counts() {
+    let checks = |i: usize| format!("{},{},{}", 2 + i % 2, 3, (2 + i % 2) as f64 / 3.0);
+    let read = meant("passed,total,pass_rate", checks);
+    assert_eq!(read, ["pass_rate higher", "passed other", "total other"]);
+}
+
+#[test]
+fn a_small_number_among_the_scores_is_one_whatever_it_is_of() {
+    let row = |i: usize| json!({"question": format!("Why {i}?"), "scores": {"clarity": 3, "citations": i, "n_claims": i}});
+    let read = meanings(&summary("a.json", Value::from_iter((0..4).map(row))));
+    assert_eq!(read, ["clarity higher", "citations assumed", "n_claims other"]);
+}

@@ -150,6 +150,14 @@ impl Measure<'_> {
             Sense::Count if are_shares && !is_among(last, "mb gb memory speed throughput") => {
                 score(Why::Values)
             }
+            Sense::Count
+                if is_among(column.holder(), "scores grades ratings rubric")
+                    && is_plural
+                    && !is_among(&name[0], "n num number total")
+                    && numbers().all(|number| number <= 10.0) =>
+            {
+                score(Why::Holder)
+            }
             Sense::Count | Sense::Spread | Sense::Status | Sense::Confidence | Sense::Search => {
                 other(Why::Name)
             }

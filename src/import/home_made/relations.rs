@@ -18,6 +18,7 @@ const SAMPLE: usize = 200;
 pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     drop_tallies(measures, sheet);
     tell_counts_by_scale(measures);
+    tell_counts_by_total(measures);
     tell_scores_by_place(measures);
     tell_calls_from_passes(measures, sheet);
     tell_events(measures);
@@ -67,6 +68,30 @@ fn tell_counts_by_scale(measures: &mut [Measure]) {
     for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
         if is_large(measure) && measure.numbers().all(|number| number.fract() == 0.0) {
             (measure.kind, measure.why) = (MetricKind::Other, Why::Values);
+        }
+    }
+}
+
+/// A whole `total` that `passed` reaches but never exceeds is how many checks there were.
+fn tell_counts_by_total(measures: &mut [Measure]) {
+    let place = |names| {
+        measures.iter().position(|measure| {
+            measure.is_score()
+                && measure.why != Why::Config
+                && is_among(&measure.name.to_lowercase(), names)
+                && measure.numbers().all(|number| number.fract() == 0.0)
+                && measure.numbers().any(|number| number > 1.0)
+        })
+    };
+    let (Some(part), Some(total)) = (place("passed correct"), place("total")) else { return };
+    let pairs = measures[part].entries.iter().zip(&measures[total].entries);
+    let gaps = || pairs.clone().filter_map(|(part, total)| Some(total.number()? - part.number()?));
+    if gaps().any(|gap| gap == 0.0) && gaps().all(|gap| gap >= 0.0) {
+        let has_share = measures.iter().enumerate().any(|(i, other)| {
+            i != part && i != total && is_known(other) && other.sense == Sense::Good
+        });
+        for place in [total].into_iter().chain(has_share.then_some(part)) {
+            (measures[place].kind, measures[place].why) = (MetricKind::Other, Why::NameAndValues);
         }
     }
 }
@@ -164,7 +189,10 @@ fn tell_totals(measures: &mut [Measure]) {
     let (mut wholes, parts): (Vec<_>, Vec<_>) =
         measures.iter_mut().partition(|measure| is_whole(measure));
     let mut parts: Vec<&Measure> = parts.iter().map(|part| &**part).collect();
-    parts.retain(|part| is_known(part) && part.sense == Sense::Good);
+    parts.retain(|part| is_known(part) && matches!(part.sense, Sense::Good | Sense::Either));
+    if !parts.iter().any(|part| part.sense == Sense::Good) {
+        return;
+    }
     for whole in wholes.iter_mut().filter(|whole| whole.why != Why::Config) {
         let is_mean = words(&whole.name).iter().any(|word| is_among(word, "avg average mean"));
         match correlation(whole, &parts) {
