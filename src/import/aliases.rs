@@ -234,7 +234,7 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-pub const REASONS: &str = "reason reasons reasoning explanation rationale justification feedback \
+pub const REASONS: &str = "reason reasons reasoning explanation explanations rationale justification feedback \
     comment critique";
 
 pub const JUDGE: &str =

@@ -257,3 +257,22 @@ fn a_small_number_among_the_scores_is_one_whatever_it_is_of() {
     let read = meanings(&summary("a.json", Value::from_iter((0..4).map(row))));
     assert_eq!(read, ["clarity higher", "citations assumed", "n_claims other"]);
 }
+
+#[test]
+fn the_top_and_bottom_rows_are_no_rival_of_them_all() {
+    let rows = |from: usize, to: usize| {
+        Value::from_iter(
+            (from..to).map(|i| json!({"question": format!("Why {i}?"), "f1": i as f64 / 8.0})),
+        )
+    };
+    let file =
+        json!({"results": rows(0, 7), "performers": {"top": rows(4, 7), "bottom": rows(0, 3)}});
+    assert_mean(&only_run("a.json", file), "f1", 0.375, 7);
+}
+
+#[test]
+fn a_question_mark_is_no_verdict_and_the_true_label_may_follow_its_noun() {
+    let run = "question,intent_pred,intent_true,correct\nWho?,ask,ask,Y\nWhy?,buy,ask,N\nHow?,buy,pay,?\n";
+    assert_mean(&only_run("a.csv", run), "correct", 0.5, 2);
+    Project::new().file("runs/a.csv", run).run(&["compare"]).says("reference from “intent_true”");
+}

@@ -148,7 +148,7 @@ fn why_not_a_run(file: &InputFile, layout: &Layout) -> Result<Option<String>, Pr
         .open_texts()
         .filter(|column| layout.measure(*column).is_none() && !is_run_name(column.name));
     let is_prose = |column: &Column| {
-        column.mostly(is_sentence)
+        column.mostly(|cell| cell.is_scalar() && is_sentence(cell))
             && column.filled().count() * 2 > layout.sheet.len
             && column.name.matches('.').count() < 2
             && !fit::instructs_judge(*column)

@@ -108,7 +108,9 @@ impl Reader<'_> {
         }
         let is_short = text.chars().nth(LONGEST_LABEL).is_none();
         Some(match fraction(text) {
-            _ if text == "None" || verdict::bare(&word) == "n/a" => Entry::Missing,
+            _ if matches!(text, "None" | "?" | "TBD") || verdict::bare(&word) == "n/a" => {
+                Entry::Missing
+            }
             _ if failure::is_message(text) || (is_short && status::in_word(text).is_some()) => {
                 Entry::Failure(text.into())
             }

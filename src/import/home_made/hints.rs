@@ -19,7 +19,7 @@ pub const ANSWER: &str = "answer answers response responses reply output outputs
     prediction pred predicted generated sampled hypothesis got transcript";
 /// What a system may be asked to make besides an answer.
 pub const PRODUCT: &str = "label sql summary translation code category intent class result value choice \
-    option letter solution tool action behavior behaviour";
+    option letter solution tool action behavior behaviour command cmd";
 pub const SYSTEM: &str = "generated predicted pred model llm rag bot chatbot ai system agent assistant \
     actual our student candidate";
 pub const REFERENCE: &str = "expected gold golden reference references ref gt truth groundtruth ideal \
@@ -62,6 +62,9 @@ pub fn find(path: &str) -> Option<Alias> {
         hint(Role::Contexts, 0)
     } else if has(REFERENCE) && (has(ANSWER) || is_made || before.is_empty()) && !has("retrieval") {
         hint(Role::Reference, usize::from(!has(ANSWER)))
+    } else if matches!(&words[..], [made, side] if is_among(made, PRODUCT) && is_among(side, "true gold gt expected"))
+    {
+        hint(Role::Reference, 2)
     } else if is_among(head, ANSWER) && (head != "outputs" || !is_nested) {
         let is_systems = words
             .iter()

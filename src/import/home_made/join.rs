@@ -17,17 +17,27 @@ use crate::model::key::words;
 use crate::model::{MetricKey, Problem, Text};
 
 /// Words of keys under which rows are picked by how they did.
-const SELECTIONS: &str =
-    "fail miss error worst best regress skip pass correct incorrect wrong success";
+const SELECTIONS: &str = "fail miss error regress skip pass correct incorrect wrong success";
 /// How many earlier lists a list is tried against, and with how many of its questions.
 const NEIGHBOURS: usize = 64;
 const SAMPLE: usize = 20;
 
+fn last_words(path: &str) -> Vec<String> {
+    words(path.rsplit('.').next().unwrap_or_default())
+}
+
 pub fn is_selection(path: &str) -> bool {
-    let last = words(path.rsplit('.').next().unwrap_or_default());
-    last.iter().any(|word| {
-        word != "correctness" && SELECTIONS.split(' ').any(|stem| word.starts_with(stem))
-    })
+    is_extreme(path)
+        || last_words(path).iter().any(|word| {
+            word != "correctness" && SELECTIONS.split(' ').any(|stem| word.starts_with(stem))
+        })
+}
+
+/// Unlike the passed and the failed, the best and the worst rows do not add up to a run.
+fn is_extreme(path: &str) -> bool {
+    let last = last_words(path);
+    // `top_5` may well be a setting.
+    last == ["top"] || last.iter().any(|word| is_among(word, "worst best bottom lowest highest"))
 }
 
 struct Part<'a> {
@@ -226,7 +236,7 @@ impl<'a> Part<'a> {
         let is_alike = role == Role::Question
             || (!self.has_random_ids && (same_scores > 0 || other.has_errors));
         let is_ours = other.has_results || (other.has_errors && self.is_beside(other));
-        (is_alike && is_ours).then_some(Relation::MoreQuestions)
+        (is_alike && is_ours && !is_extreme(&other.found.path)).then_some(Relation::MoreQuestions)
     }
 
     /// The other's rows, with its columns named as ours are for the same role.
