@@ -276,3 +276,26 @@ fn a_question_mark_is_no_verdict_and_the_true_label_may_follow_its_noun() {
     assert_mean(&only_run("a.csv", run), "correct", 0.5, 2);
     Project::new().file("runs/a.csv", run).run(&["compare"]).says("reference from “intent_true”");
 }
+
+#[test]
+fn a_repetition_that_numbers_the_attempts_is_no_fault() {
+    let read = |repetition: fn(usize) -> usize| {
+        let line = |i| format!("Why {}?,{},1", i / 2, repetition(i));
+        meanings(&summary("a.csv", table("question,repetition,correct", 8, line)))
+    };
+    assert_eq!(read(|i| 1 + i % 2), ["correct higher"]);
+    assert_eq!(read(|i| i / 7), ["correct higher", "repetition lower"]);
+}
+
+#[test]
+fn the_totals_of_systems_are_no_run_beside_their_rows() {
+    let system = |score: f64| {
+        let rows = Value::from_iter((0..4).map(|i| json!({"query_id": i, "mrr": score})));
+        json!({"final_score": score, "coherence": 0.5, "accuracy": 0.5, "retrieval": rows})
+    };
+    let systems =
+        serde_json::Map::from_iter((0..14).map(|i| (format!("size_{i}"), system(i as f64 / 16.0))));
+    let read = summary("a.json", Value::from(systems));
+    assert_eq!(read["runs"].as_array().unwrap().len(), 14);
+    assert_eq!(meanings(&read), ["mrr higher"]);
+}

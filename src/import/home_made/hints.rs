@@ -21,7 +21,7 @@ pub const ANSWER: &str = "answer answers response responses reply output outputs
 pub const PRODUCT: &str = "label sql summary translation code category intent class result value choice \
     option letter solution tool action behavior behaviour command cmd";
 pub const SYSTEM: &str = "generated predicted pred model llm rag bot chatbot ai system agent assistant \
-    actual our student candidate";
+    actual detected our student candidate";
 pub const REFERENCE: &str = "expected gold golden reference references ref gt truth groundtruth ideal \
     target targets correct true canonical accepted acceptable";
 /// Words after the one that tells.

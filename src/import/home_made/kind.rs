@@ -55,6 +55,7 @@ impl Measure<'_> {
             || (matches!(sense, Sense::Unknown | Sense::Count)
                 && name.len() == 1
                 && self.counts_rows())
+            || (sense == Sense::Bad && self.counts_attempts())
         {
             return None;
         }

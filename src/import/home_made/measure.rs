@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::entries::{Entry, LONGEST_LABEL};
-use super::resources;
 use super::sheet::Column;
+use super::{looks, resources};
 use crate::import::account::Why;
 use crate::import::aliases::is_among;
 use crate::import::cell::verdict::Flag;
@@ -56,6 +56,16 @@ impl Measure<'_> {
             pair[0].number().is_some_and(|number| pair[1].number() == Some(number + 1.0))
         };
         self.entries.len() > 5 && self.entries.windows(2).all(steps_up)
+    }
+
+    /// Whether it numbers the attempts from 1, each as often as the next. `repetition` may also be a fault.
+    pub fn counts_attempts(&self) -> bool {
+        let times = |attempt: f64| self.numbers().filter(|number| *number == attempt).count();
+        let last = self.numbers().fold(1.0, f64::max);
+        looks::is_attempt(&self.column)
+            && words(&self.name).len() == 1
+            && times(1.0) == times(last)
+            && times(1.0) as f64 * last == self.entries.len() as f64
     }
 
     pub fn has_flag(&self, is: bool, kind: Flag) -> bool {

@@ -85,12 +85,21 @@ impl<'a> Search<'a, '_> {
             if sheet.is_some() {
                 self.found.truncate(before);
             }
-            let asks = |found: &Found| {
-                Roles::of(&found.sheet, self.columns)
-                    .why(Role::Question)
-                    .is_some_and(|why| why != Why::Place)
+            // An object that holds whole runs is at most their summary.
+            let may_hold_runs = cell.is_object() && (path.is_empty() || !is_row_key(path));
+            let is_run = |found: &Found| {
+                let roles = Roles::of(&found.sheet, self.columns);
+                let names_questions = |id: Column| {
+                    id.key() != "id"
+                        || catalogue::words(&found.path).iter().any(|word| word == "per")
+                };
+                roles.why(Role::Question).is_some_and(|why| why != Why::Place)
+                    || (may_hold_runs
+                        && roles.why(Role::Id) == Some(Why::Name)
+                        && roles.column(Role::Id).is_some_and(names_questions)
+                        && found.sheet.columns().any(is_score))
             };
-            if self.found[before..].iter().any(asks) {
+            if self.found[before..].iter().any(is_run) {
                 return;
             }
         }

@@ -75,7 +75,7 @@ pub const TERMS: &[(Term, &str)] = &[
     ),
     (
         Term::Means(Sense::Bad),
-        "bad hallucinat* toxic* harm harms harmful* error errors bias biased malicious* noise \
+        "bad halluc* toxic* harm harms harmful* error errors bias biased malicious* noise \
          noise_sensitivity_relevant false fail failed fails failure failures perplexity ppl \
          leak* violat* contradict* unsupported insufficien* incorrect* irrelevan* inaccura* inconsisten* \
          incoheren* incomplete* unfaithful* ungrounded* unhelpful* inappropriate* invalid* \
@@ -124,7 +124,7 @@ pub const TERMS: &[(Term, &str)] = &[
         "returncode exitcode invalid_result is_none patch_exists actual predicted status state code cached cache cache_hit cache_hits truncated timeout timed_out \
          skipped skip retried fallback parsed parseable finished done completed evaluated \
          judged scored graded attempted executed triggered called invoked applied enabled \
-         reranked rewritten streamed empty errored crashed exception has_error is_error \
+         applicable reranked rewritten streamed empty errored crashed exception has_error is_error \
          had_error finish_reason stop_reason used has_answer has_context has_response answered \
          generated routed needs_review retry computed changed escalate heuristic bookmarked public",
     ),
@@ -158,7 +158,7 @@ pub const TERMS: &[(Term, &str)] = &[
     (
         Term::Means(Sense::Label),
         "known_fail known_failure xfail id ids uid uuid idx index order no nr number num row line page pages year month day \
-         date timestamp ts datetime at created updated start_time end_time epoch attempt repeat \
+         date timestamp ts datetime at created updated start_time end_time epoch sequence attempt repeat \
          rep replicate trial iteration turn step round fold split batch unnamed level \
          difficulty priority answerable unanswerable impossible hash expected language lang \
          locale document doc article source file filename conversation dialogue session persona \
