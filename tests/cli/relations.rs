@@ -299,3 +299,29 @@ fn the_totals_of_systems_are_no_run_beside_their_rows() {
     assert_eq!(read["runs"].as_array().unwrap().len(), 14);
     assert_eq!(meanings(&read), ["mrr higher"]);
 }
+
+#[test]
+fn a_flag_among_checks_is_one_whatever_it_checks() {
+    let row =
+        |i: usize| json!({"question": format!("Why {i}?"), "checks": {"all_have_category": i > 0}});
+    assert_mean(
+        &only_run("a.json", Value::from_iter((0..4).map(row))),
+        "all_have_category",
+        0.75,
+        4,
+    );
+}
+
+#[test]
+fn a_list_of_failures_completes_only_a_list_without_any() {
+    let rows = |from: usize, passes: &[bool]| {
+        Value::from_iter(
+            (from..)
+                .zip(passes)
+                .map(|(i, pass)| json!({"question": format!("Why {i}?"), "correct": pass})),
+        )
+    };
+    let file = |last| json!({"results": rows(0, &[true, true, true, last]), "failures": rows(4, &[false])});
+    assert_mean(&only_run("a.json", file(true)), "correct", 0.8, 5);
+    assert_mean(&only_run("a.json", file(false)), "correct", 0.75, 4);
+}

@@ -118,3 +118,21 @@ fn two_such_files_are_gated_system_by_system() {
     project.run(&["check", "--baseline", "monday", "--candidate", "friday"]).exits(1);
     project.run(&["check", "--baseline", "friday", "--candidate", "monday"]).exits(0);
 }
+
+#[test]
+fn a_systems_times_stay_under_their_own_names_too() {
+    let run = table("question,baseline_f1,rag_f1,baseline_latency,rag_latency", 4, |i| {
+        format!("Why {i}?,0.25,0.75,1,2")
+    });
+    assert_near(&run_in(&summary("a.csv", run), "rag")["metrics"]["rag_ms"]["mean"], 2000.0);
+}
+
+#[test]
+fn the_gate_sets_each_system_against_its_own_earlier_run() {
+    let run =
+        |rag: f64| table("question,baseline_f1,rag_f1", 30, |i| format!("Why {i}?,0.25,{rag}"));
+    let project = Project::new().file("before.csv", run(0.75)).file("after.csv", run(0.5));
+    project.run(&["check", "before.csv", "after.csv"]).exits(1);
+    project.write("after.csv", run(0.75));
+    project.run(&["check", "before.csv", "after.csv"]).exits(0);
+}

@@ -100,6 +100,7 @@ impl Measure<'_> {
         }
         match sense {
             _ if describes
+                && !(has_flags && column.is_within(CHECK_HOLDERS))
                 && !has_verdicts
                 && numbers().next().is_none()
                 && (is_among(last, REASONS) || !(has_flags && is_known)) =>

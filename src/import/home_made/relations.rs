@@ -35,7 +35,7 @@ fn drop_tallies(measures: &mut Vec<Measure>, sheet: &Sheet) {
         let column = measure.column;
         let holder = words(column.holder());
         let names_scores = |word: &String| {
-            [SCORE_HOLDERS, CHECK_HOLDERS, JUDGE].iter().any(|list| is_among(word, list))
+            [SCORE_HOLDERS, CHECK_HOLDERS, JUDGE, "check"].iter().any(|list| is_among(word, list))
                 || catalogue::sense(word).is_score()
         };
         !holder.is_empty() && !holder.iter().any(names_scores)

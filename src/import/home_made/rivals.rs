@@ -5,9 +5,9 @@ use foldhash::HashSet;
 use super::layout::Layout;
 use super::marks::{self, Marked};
 use super::naming::{short_name, without_value_key};
-use super::reshape;
 use super::rows::Found;
 use super::sheet::{Column, Sheet, TooWide};
+use super::{reshape, resources};
 use crate::config::Config;
 use crate::import::aliases::{self, Role};
 use crate::import::cell::Cell;
@@ -44,7 +44,10 @@ pub fn parted<'a>(mut found: Found<'a>, config: &Config) -> Result<Found<'a>, To
 }
 
 /// The key that the column has where it is one run's.
-fn saved_key(column: &str, system: &str) -> MetricKey {
+fn saved_key(column: &str, system: &str, kind: MetricKind) -> MetricKey {
+    if let Some((name, _)) = resources::renamed(column, kind) {
+        return MetricKey::new(&scrub::name(&name));
+    }
     let short = Some(short_name(column)).filter(|short| short.contains(system));
     MetricKey::new(&scrub::name(short.unwrap_or(without_value_key(column))))
 }
@@ -137,12 +140,15 @@ impl Rivals {
             let Some(place) = run.metrics.iter().position(|metric| metric.key == *key) else {
                 continue;
             };
-            let is_score = run.metrics[place].is_quality();
+            let (kind, is_score) = (run.metrics[place].kind, run.metrics[place].is_quality());
             match self.0.iter().find(|source| source.name == column && source.system == system) {
                 Some(source) => {
-                    let total =
-                        |mean| Total { key: saved_key(&source.saved, system), mean, scored: None };
-                    let total = audit::mean(run, key).filter(|_| is_score).map(total);
+                    let total = |mean| Total {
+                        key: saved_key(&source.saved, system, kind),
+                        mean,
+                        scored: None,
+                    };
+                    let total = audit::mean(run, key).map(total);
                     run.derived.extend(total.filter(|total| total.key != *key));
                 }
                 None if is_shared && is_score => run.metrics[place].kind = MetricKind::Other,
