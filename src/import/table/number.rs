@@ -49,11 +49,20 @@ fn digits(cell: &str) -> Option<(String, f64)> {
         return None;
     }
     let cell = cell.trim().trim_matches(['$', '€', '£']);
-    let (cell, divisor) = cell.strip_suffix('%').map_or((cell, 1.0), |cell| (cell, 100.0));
-    let digits = cell.trim().replace('−', "-");
+    let (cell, divisor) = cell.strip_suffix(['%', '％']).map_or((cell, 1.0), |cell| (cell, 100.0));
+    let digits = cell.trim().chars().map(as_ascii).collect::<String>();
     let is_numeric =
         digits.chars().all(|c| c.is_ascii_digit() || "+-.,eE".contains(c) || is_gap(c));
     is_numeric.then_some((digits, divisor))
+}
+
+/// A true minus sign, and the wide digits and signs that East Asian keyboards type.
+fn as_ascii(letter: char) -> char {
+    match letter {
+        '−' => '-',
+        '＋'..='９' => char::from((u32::from(letter) - 0xfee0) as u8),
+        _ => letter,
+    }
 }
 
 /// The marks that only ever set off thousands.
@@ -93,6 +102,7 @@ mod tests {
             ("−1,5", -1.5),
             ("2,5E-1", 0.25),
             ("1e3", 1000.0),
+            ("－８７．５％", -0.875),
             ("87,5 %", 0.875),
             ("$0.02", 0.02),
             ("1,250.5", 1250.5),
