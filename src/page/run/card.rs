@@ -121,7 +121,7 @@ fn facts(within: Within, run: RunId, item: &Item) -> String {
         .filter(|metric| !metric.metric.is_quality() && !metric.metric.computed)
         .take(6)
         .filter_map(|metric| {
-            let value = metric.format.value(
+            let value = metric.format.score(
                 scored.run.attempts[item.attempt].score(&metric.metric.key)?.value.scored()?,
             );
             Some(format!("{} {value}", crate::text::words::in_sentence(&metric.metric.label)))
