@@ -313,7 +313,7 @@ fn a_flag_among_checks_is_one_whatever_it_checks() {
 }
 
 #[test]
-fn a_list_of_failures_completes_only_a_list_without_any() {
+fn a_list_of_other_questions_that_failed_is_part_of_the_run() {
     let rows = |from: usize, passes: &[bool]| {
         Value::from_iter(
             (from..)
@@ -323,5 +323,5 @@ fn a_list_of_failures_completes_only_a_list_without_any() {
     };
     let file = |last| json!({"results": rows(0, &[true, true, true, last]), "failures": rows(4, &[false])});
     assert_mean(&only_run("a.json", file(true)), "correct", 0.8, 5);
-    assert_mean(&only_run("a.json", file(false)), "correct", 0.75, 4);
+    assert_mean(&only_run("a.json", file(false)), "correct", 0.6, 5);
 }

@@ -53,8 +53,6 @@ struct Part<'a> {
     scores: HashSet<MetricKey>,
     has_results: bool,
     has_errors: bool,
-    /// Some row did not pass.
-    has_fails: bool,
     has_random_ids: bool,
     /// Its id is an index, which may count from 0 where another list's ids count from 1.
     is_indexed: bool,
@@ -172,10 +170,6 @@ impl<'a> Part<'a> {
         let scores = layout.scores().map(|score| MetricKey::new(&score.name)).collect();
         let has_results = layout.has_results() && !layout.is_summary();
         let has_errors = !values(Role::Error).is_empty();
-        let has_fails = layout.scores().any(|score| {
-            score.sense == Sense::Good
-                && score.entries.iter().any(|entry| matches!(entry.flag(), Some((false, _))))
-        });
         let has_random_ids = id.is_some_and(looks::numbers_rows);
         let is_indexed = has_random_ids && ids.iter().all(|id| id.parse::<usize>().is_ok());
         let is_guessed = layout.roles.why(Role::Question) == Some(Why::Place);
@@ -190,7 +184,6 @@ impl<'a> Part<'a> {
             scores,
             has_results,
             has_errors,
-            has_fails,
             has_random_ids,
             is_indexed,
             answers,
@@ -243,14 +236,7 @@ impl<'a> Part<'a> {
         let is_alike = role == Role::Question
             || (!self.has_random_ids && (same_scores > 0 || other.has_errors));
         let is_ours = other.has_results || (other.has_errors && self.is_beside(other));
-        // A list with failures of its own does not lack those of another.
-        let is_whole = self.has_fails && !is_selection(&self.keys.join("."));
-        let is_sample = is_extreme(&other.found.path)
-            || (is_whole
-                && other.has_fails
-                && !other.has_errors
-                && is_selection(&other.found.path));
-        (is_alike && is_ours && !is_sample).then_some(Relation::MoreQuestions)
+        (is_alike && is_ours && !is_extreme(&other.found.path)).then_some(Relation::MoreQuestions)
     }
 
     /// The other's rows, with its columns named as ours are for the same role.
