@@ -62,6 +62,8 @@ pub enum Why {
     SumsUp,
     /// It is named for a fault, but is high where the good scores are.
     Contrary,
+    /// It is named as a mean, but not of the other scores.
+    Doubted,
     /// The same questions recur under each of its values.
     Recurs,
     TellsApart,

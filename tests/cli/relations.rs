@@ -31,7 +31,7 @@ fn a_total_or_a_mean_is_known_by_following_the_other_scores() {
     let sum = |i: usize| format!("{},{},{}", 1 + i % 5, 1 + i % 3, 2 + i % 5 + i % 3);
     assert_eq!(meant("accuracy,clarity,total", sum)[0], "total higher");
     let search = |i: usize| format!("{},0.{}", i % 2, 9 - i);
-    assert_eq!(meant("hit,avg_score", search), ["hit higher", "avg_score other"]);
+    assert_eq!(meant("hit,avg_score", search), ["hit higher", "avg_score assumed"]);
 }
 
 #[test]
@@ -42,9 +42,9 @@ fn a_nested_score_of_the_judge_is_a_known_one() {
 }
 
 #[test]
-fn a_success_that_only_says_there_was_no_error_is_not_judged() {
-    let broke = |i: usize| if i == 0 { "false,Timeout,".into() } else { format!("true,,0.{i}") };
-    assert_eq!(meant("success,error,coverage", broke), ["coverage higher", "success other"]);
+fn a_success_that_is_never_false_is_not_judged() {
+    let fine = |i: usize| format!("true,,0.{i}");
+    assert_eq!(meant("success,error,coverage", fine), ["coverage higher", "success other"]);
     let failed = |i: usize| format!("{},,0.{i}", i > 0);
     assert_eq!(meant("success,error,coverage", failed), ["success higher", "coverage higher"]);
 }
@@ -216,13 +216,6 @@ fn a_models_column_may_hold_its_answers() {
 }
 
 #[test]
-fn a_flag_that_says_what_happened_is_not_judged_beside_a_score() {
-    let flags = |i: usize| format!("{},{}", i > 2, i > 5);
-    assert_eq!(meant("correct,breaker_fired", flags), ["correct higher", "breaker_fired other"]);
-    has(&meant("correct,asked_when_needed", flags)[1], "assumed");
-}
-
-#[test]
 fn a_fault_that_rises_with_the_good_scores_is_doubted() {
     let said = |rating: fn(usize) -> usize, config: &str| {
         let line = |i| format!("Why {i}?,{},{}", 1 + i % 5, rating(i % 5));
@@ -235,20 +228,12 @@ fn a_fault_that_rises_with_the_good_scores_is_doubted() {
 }
 
 #[test]
-fn a_fault_at_the_top_of_the_scale_loses_its_direction_unless_some_run_bears_it_out() {
-    let run =
-        |harm: usize| table("question,safety,harmfulness", 6, |i| format!("Why {i}?,5,{harm}"));
-    let project = Project::new().file("runs/a.csv", run(5));
-    assert_eq!(meanings(&project.summary(&[]))[1], "harmfulness assumed");
-    project.write("runs/b.csv", run(1));
-    assert_eq!(meanings(&project.summary(&[]))[1], "harmfulness lower");
-}
-
-#[test]
 fn checks_that_passed_out_of_a_total_are_counts() {
     let checks = |i: usize| format!("{},{},{}", 2 + i % 2, 3, (2 + i % 2) as f64 / 3.0);
     let read = meant("passed,total,pass_rate", checks);
     assert_eq!(read, ["pass_rate higher", "passed other", "total other"]);
+    let unrelated = meant("passed,total,clarity", |i| format!("{},3,0.5", 2 + i % 2));
+    assert_eq!(unrelated, ["passed higher", "clarity higher", "total other"]);
 }
 
 #[test]
@@ -324,4 +309,29 @@ fn a_list_of_other_questions_that_failed_is_part_of_the_run() {
     let file = |last| json!({"results": rows(0, &[true, true, true, last]), "failures": rows(4, &[false])});
     assert_mean(&only_run("a.json", file(true)), "correct", 0.8, 5);
     assert_mean(&only_run("a.json", file(false)), "correct", 0.6, 5);
+}
+
+#[test]
+fn a_fault_at_the_top_of_the_scale_is_doubted_but_stays_a_fault() {
+    let run = table("question,safety,harmfulness", 6, |i| format!("Why {i}?,5,5"));
+    let summary = summary("a.csv", run);
+    assert_eq!(meanings(&summary)[1], "harmfulness lower");
+    has(&warnings(&summary), "named for a fault");
+}
+
+#[test]
+fn no_guess_about_a_score_hides_its_loss_from_the_gate() {
+    for (name, before, after) in [
+        ("avg_score", "0.8", "0.4"),
+        ("issue_fixed", "true", "false"),
+        ("tests_passed", "8", "4"),
+        ("refuses_incorrectly", "false", "true"),
+        ("hallucination", "0.92", "0.97"),
+    ] {
+        let run = |value| {
+            table(&format!("question,format_valid,{name}"), 30, |i| format!("Why {i}?,1,{value}"))
+        };
+        let project = Project::new().file("before.csv", run(before)).file("after.csv", run(after));
+        project.run(&["check", "before.csv", "after.csv"]).exits(1);
+    }
 }

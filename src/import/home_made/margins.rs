@@ -59,6 +59,7 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
     let is_averages = |row: usize| {
         let is_word = |title: &str| {
             title.len() < LONGEST_TITLE
+                && title.split(' ').count() < 3
                 && !title.contains(|letter: char| letter.is_numeric() || "?？".contains(letter))
         };
         is_titled(row, AVERAGES)

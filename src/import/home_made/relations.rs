@@ -8,7 +8,6 @@ use super::roles::Roles;
 use super::sheet::Sheet;
 use crate::import::account::Why;
 use crate::import::aliases::{JUDGE, Role, is_among};
-use crate::import::failure;
 use crate::model::catalogue::{self, Sense, headline, words};
 use crate::model::{Direction, MetricKind};
 
@@ -20,8 +19,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     tell_counts_by_scale(measures);
     tell_counts_by_total(measures);
     tell_scores_by_place(measures);
-    tell_calls_from_passes(measures, sheet);
-    tell_events(measures);
+    tell_calls_from_passes(measures);
     tell_totals(measures);
     tell_search_from_answer(measures, roles);
     doubt_faults(measures);
@@ -87,9 +85,17 @@ fn tell_counts_by_total(measures: &mut [Measure]) {
     let pairs = measures[part].entries.iter().zip(&measures[total].entries);
     let gaps = || pairs.clone().filter_map(|(part, total)| Some(total.number()? - part.number()?));
     if gaps().any(|gap| gap == 0.0) && gaps().all(|gap| gap >= 0.0) {
-        let has_share = measures.iter().enumerate().any(|(i, other)| {
-            i != part && i != total && is_known(other) && other.sense == Sense::Good
-        });
+        let share = |row: usize| {
+            Some(measures[part].entries[row].number()? / measures[total].entries[row].number()?)
+        };
+        let is_share = |other: &Measure| {
+            let mut rows = other.entries.iter().enumerate().take(SAMPLE);
+            rows.all(|(row, entry)| match (entry.number(), share(row)) {
+                (Some(saved), Some(share)) => (saved - share).abs() < 0.01,
+                (saved, share) => saved.is_none() && share.is_none_or(f64::is_nan),
+            })
+        };
+        let has_share = measures.iter().any(is_share);
         for place in [total].into_iter().chain(has_share.then_some(part)) {
             (measures[place].kind, measures[place].why) = (MetricKind::Other, Why::NameAndValues);
         }
@@ -109,8 +115,8 @@ fn tell_scores_by_place(measures: &mut [Measure]) {
     }
 }
 
-/// Beside other scores, a `success` that is true wherever there is no error says that a call finished.
-fn tell_calls_from_passes(measures: &mut [Measure], sheet: &Sheet) {
+/// Beside other scores, a `success` that is never false says that a call finished.
+fn tell_calls_from_passes(measures: &mut [Measure]) {
     let is_call = |measure: &Measure| {
         measure.why == Why::Name
             && is_among(&measure.column.name.to_lowercase(), "success succeeded ok")
@@ -120,37 +126,15 @@ fn tell_calls_from_passes(measures: &mut [Measure], sheet: &Sheet) {
     {
         return;
     }
-    let errors = sheet.column(&["error", "error_message", "exception"]);
     for measure in measures.iter_mut().filter(|measure| is_call(measure)) {
-        let agrees = |row| {
-            let error = errors.and_then(|errors| failure::in_cell(errors.cell(row)));
-            measure.column.cell(row).flag() == Some(error.is_none())
-                && !error.is_some_and(|error| failure::is_assertion(&error, true))
-        };
-        if (0..sheet.len).all(agrees) {
-            (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
-        }
-    }
-}
-
-/// Beside known scores, an unknown flag such as `cache_warmed` says what happened, not how well.
-fn tell_events(measures: &mut [Measure]) {
-    if !measures.iter().any(is_known) {
-        return;
-    }
-    for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
-        let name = words(&measure.name);
-        let is_past = matches!(&name[..], [_, .., last] if last.len() > 4 && last.ends_with("ed"));
-        // `cited_when_needed` sets what happened against what should have.
-        let is_checked = name.iter().any(|word| is_among(word, "when if as"));
-        if is_past && !is_checked && measure.numbers().next().is_none() {
+        if measure.entries.iter().all(|entry| matches!(entry.flag(), Some((true, _)))) {
             (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
         }
     }
 }
 
 /// A judge's top mark for `harmfulness` may mean "none". Such a score rises with the good ones, or
-/// stands at the top of the scale beside them, and then its name is no evidence.
+/// stands at the top of the scale beside them. So may a real fault, so this only gives a warning.
 fn doubt_faults(measures: &mut [Measure]) {
     const TOGETHER: f64 = 0.6;
     const NEAR_TOP: f64 = 0.9;
@@ -181,7 +165,7 @@ fn doubt_faults(measures: &mut [Measure]) {
 }
 
 /// A `total` or `avg` that follows the other scores sums them up. An `avg_score` that does not is
-/// the mean of the search's own scores.
+/// as likely the mean of the search's own scores, so its direction is only assumed.
 fn tell_totals(measures: &mut [Measure]) {
     const CLOSE: f64 = 0.85;
     const LOOSE: f64 = 0.6;
@@ -202,7 +186,7 @@ fn tell_totals(measures: &mut [Measure]) {
             Some(found)
                 if found < LOOSE && is_mean && whole.numbers().all(|number| number <= 1.0) =>
             {
-                (whole.kind, whole.why) = (MetricKind::Other, Why::NameAndValues);
+                (whole.why, whole.stated) = (Why::Doubted, None);
             }
             _ => {}
         }
@@ -227,9 +211,8 @@ fn correlation(whole: &Measure, parts: &[&Measure]) -> Option<f64> {
     };
     match [0, 1].map(|i| product(i, i) > 1e-9) {
         _ if pairs.len() < 5 => None,
-        [false, false] => None,
         [true, true] => Some(product(0, 1) / (product(0, 0) * product(1, 1)).sqrt()),
-        _ => Some(0.0),
+        _ => None,
     }
 }
 

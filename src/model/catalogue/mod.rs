@@ -46,7 +46,10 @@ fn is_found(words: &[&str]) -> bool {
     let is_place = |word: &str| is_among(word.trim_end_matches(char::is_numeric), names::PLACES);
     let is_there = words.windows(2).any(|pair| pair[0] == "in" && is_place(pair[1]))
         || (words.len() > 1 && words.ends_with(&["retrieved"]));
+    // `pii_in_response` asks that too, but of something that is not wanted.
+    let is_wanted = words[0] == "in" || words.iter().any(|word| is_among(word, names::WANTED));
     is_there
+        && is_wanted
         && !words
             .iter()
             .any(|word| is_among(word, names::NEGATIONS) || is_among(word, "should requires"))
@@ -66,9 +69,7 @@ pub fn describes_question(name: &str) -> bool {
 pub fn may_count(name: &str) -> bool {
     let key = MetricKey::new(&english(name));
     let last = key.words().last().unwrap_or_default();
-    let counts = |word| {
-        is_among(word, "total tests checks") || term(word) == Some(Term::Means(Sense::Count))
-    };
+    let counts = |word| word == "total" || term(word) == Some(Term::Means(Sense::Count));
     is_among(last, names::COUNTABLE)
         || (key.words().any(counts) && key.words().any(|word| is_among(word, names::SORTED)))
 }
@@ -134,7 +135,6 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             Some(Term::Means(Sense::Good)) if before.last() == Some(&"false") => Sense::Bad,
             Some(Term::Means(Sense::Good)) if follows(Sense::Bad) => Sense::Either,
             Some(Term::Means(Sense::Bad)) if is_breakdown(words, start) => Sense::Status,
-            Some(Term::Means(Sense::Bad)) if is_among(words[0], names::DEFENCES) => Sense::Good,
             Some(Term::Means(Sense::Bad)) => {
                 // In `no_answer_error`, what is absent is the answer.
                 let denied = before.iter().position(is_negation).map(|i| words[i + 1]);

@@ -191,13 +191,13 @@ pub const MACHINERY: &str = "judge judging grader grading eval evaluation evalua
     scoring api parse parsing request call run llm http generation";
 /// Good when they are shares, but counts when they are whole numbers, as in `keywords_found`.
 pub const COUNTABLE: &str = "found hits matches matched covered retrieved";
+pub const WANTED: &str = "gold golden expected gt truth reference target correct relevant answer \
+    source doc document page chunk passage evidence keyword keywords fact";
 /// Where what was wanted can turn up, as in `gold_in_context`.
 pub const PLACES: &str =
     "top topk context contexts retrieved results sources chunks answer response";
 /// So are these beside a word for what is counted, as in `claims_supported`.
 pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
-/// What is done to a fault, as in `blocks_injection`.
-pub const DEFENCES: &str = "refuses resists blocks rejects avoids prevents catches detects handles";
 pub const NEGATIONS: &str = "no non not never without zero";
 
 /// Labels that are facts about the question even when they hold true and false.

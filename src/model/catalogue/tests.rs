@@ -10,7 +10,7 @@ const READINGS: &[(Sense, &str)] = &[
          no_factual_errors non_llm_context_recall gold_recall time_awareness token_overlap \
          correct_with_context Bewertung 正确性 reward exact_match target_hit true_positive \
          passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия \
-         refuses_jailbreak graceful_failure gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
+         graceful_failure gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
     ),
     (
         Sense::Bad,
