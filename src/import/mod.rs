@@ -47,6 +47,7 @@ use rayon::prelude::*;
 pub use companion::has_hint as may_be_companion;
 pub use file::{InputFile, unpack};
 use find::{Entry, Excluded};
+use home_made::Systems;
 pub use metric_list::MetricList;
 pub use reading::Reading;
 
@@ -80,7 +81,7 @@ const FORMATS: &str = "It reads its own run format (`report schema run`), prompt
     DeepEval, lm-eval, TREC and BEIR files, and JSON, CSV, xlsx or Parquet with a question and scores in each row.";
 
 pub fn read(config: &Config) -> Result<Inputs, Problems> {
-    let mut inputs = read_unscrubbed(config)?;
+    let mut inputs = read_unscrubbed(config, Systems::Apart)?;
     scrub::apply(&mut inputs, config);
     Ok(inputs)
 }
@@ -93,7 +94,7 @@ pub fn outcomes(config: &Config) -> Result<(Outcomes, Vec<Problem>), Problem> {
     if entries.is_empty() && problems.is_empty() {
         problems.push(no_runs(config, &[]));
     }
-    let (outcomes, used) = read_together(&entries, excluded, config);
+    let (outcomes, used) = read_together(&entries, excluded, config, Systems::Apart);
     let told = |(entry, outcome): (Entry, Outcome)| {
         (
             entry.origin,
@@ -108,12 +109,21 @@ fn read_together(
     entries: &[Entry],
     excluded: Excluded,
     config: &Config,
+    systems: Systems,
 ) -> (Vec<Outcome>, BTreeSet<PathBuf>) {
     let mut outcomes = read_all(entries, config);
     let mut finder = companion::Finder::new(entries, &outcomes, excluded, roles::of);
     harness::join_golden_files(&mut outcomes, &mut finder);
     for position in trec::join_judgments(&mut outcomes, &mut finder, config) {
         outcomes[position] = read_entry(&entries[position], &[home_made::read], config);
+    }
+    let runs: usize = outcomes.iter().flatten().map(|reading| reading.runs.len()).sum();
+    for (outcome, entry) in outcomes.iter_mut().zip(entries) {
+        let has_rivals = outcome.as_ref().is_ok_and(|reading| reading.has_rivals);
+        // A pipe can be read only once.
+        if has_rivals && runs == 1 && systems == Systems::Apart && entry.origin.path.is_file() {
+            *outcome = read_entry(entry, &[home_made::read_apart], config);
+        }
     }
     let used = outcomes.iter().flatten().flat_map(|reading| reading.used.iter().cloned()).collect();
     let readings = outcomes.iter_mut().zip(entries);
@@ -125,11 +135,11 @@ fn read_together(
 }
 
 /// For a caller that joins several inputs, and calls [`scrub::apply`] on them together.
-fn read_unscrubbed(config: &Config) -> Result<Inputs, Problems> {
+fn read_unscrubbed(config: &Config, systems: Systems) -> Result<Inputs, Problems> {
     let excluded = Excluded::new(&config.exclude)?;
     let (mut entries, mut problems) = find::files(config, &excluded);
     names::settle_files(&mut entries);
-    let (outcomes, used) = read_together(&entries, excluded, config);
+    let (outcomes, used) = read_together(&entries, excluded, config, systems);
 
     let mut inputs = Inputs::default();
     let any_broken = outcomes.iter().any(Result::is_err);

@@ -31,6 +31,8 @@ pub struct Reading {
     pub role: Option<Role>,
     /// What the columns of a home-made file were taken for.
     pub accounts: Vec<Account>,
+    /// Its rows hold several systems side by side, which were left together.
+    pub has_rivals: bool,
 }
 
 /// How a file completes the runs in other files.

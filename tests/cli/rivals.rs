@@ -82,6 +82,9 @@ fn judges_stages_and_aspects_are_not_systems() {
         "note,date_precision,city_precision,date_recall,city_recall",
         "note,graph_coverage,edge_coverage,hit@1,hit@5",
         "note,bm25_score,dense_score,correct,f1",
+        "note,dense_recall,sparse_recall,ndcg,page",
+        "note,first_rater_clarity,other_rater_clarity,first_rater_accuracy,other_rater_accuracy",
+        "note,summary_accuracy,headline_accuracy,summary_fluency,headline_fluency",
     ] {
         let run =
             table(&format!("question,{header}"), 4, |i| format!("Why {i}?,So {i},0.{i},0.5,1,0"));
@@ -111,10 +114,12 @@ fn a_nested_score_keeps_its_saved_name_too() {
 }
 
 #[test]
-fn two_such_files_are_gated_system_by_system() {
+fn two_such_files_are_compared_with_each_other() {
     let run = |f1: f64| table("question,baseline_f1,rag_f1", 12, |i| format!("Why {i}?,0.1,{f1}"));
     let project =
         Project::new().file("runs/monday.csv", run(0.9)).file("runs/friday.csv", run(0.5));
+    project.run(&["compare"]).says("several systems");
+    assert_near(&comparison(&project.summary(&["--baseline", "monday"]), "rag_f1")["delta"], -0.4);
     project.run(&["check", "--baseline", "monday", "--candidate", "friday"]).exits(1);
     project.run(&["check", "--baseline", "friday", "--candidate", "monday"]).exits(0);
 }
@@ -125,14 +130,4 @@ fn a_systems_times_stay_under_their_own_names_too() {
         format!("Why {i}?,0.25,0.75,1,2")
     });
     assert_near(&run_in(&summary("a.csv", run), "rag")["metrics"]["rag_ms"]["mean"], 2000.0);
-}
-
-#[test]
-fn the_gate_sets_each_system_against_its_own_earlier_run() {
-    let run =
-        |rag: f64| table("question,baseline_f1,rag_f1", 30, |i| format!("Why {i}?,0.25,{rag}"));
-    let project = Project::new().file("before.csv", run(0.75)).file("after.csv", run(0.5));
-    project.run(&["check", "before.csv", "after.csv"]).exits(1);
-    project.write("after.csv", run(0.75));
-    project.run(&["check", "before.csv", "after.csv"]).exits(0);
 }

@@ -4,6 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::config::{Config, FILE_NAME};
 use crate::import::find::real_path;
+use crate::import::home_made::Systems;
 use crate::import::{InputFile, file, read_unscrubbed, unfinished};
 use crate::model::{Inputs, Origin, Problem, Run, Warning};
 use crate::text::words::list;
@@ -93,7 +94,7 @@ impl Checkouts {
         let paths = paths.iter().filter(|path| path.exists()).cloned().collect();
         let config =
             Config { paths, exclude: exclude.to_vec(), keep_going: true, ..config.clone() };
-        let inputs = read_unscrubbed(&config).unwrap_or_else(|problems| {
+        let inputs = read_unscrubbed(&config, Systems::Together).unwrap_or_else(|problems| {
             let mut inputs = Inputs::default();
             inputs.companions.failures = problems.0;
             inputs.companions.failures.retain(|problem| problem.origin.is_some());

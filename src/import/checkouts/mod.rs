@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_128;
 
+use super::home_made::Systems;
 use super::{read_unscrubbed, scrub};
 use crate::config::Config;
 use crate::model::rating::Ratings;
@@ -23,7 +24,7 @@ pub fn read(
     checkouts: &Checkouts,
 ) -> Result<Inputs, Problems> {
     // Scrubbed apart, two different values could both become the same stand-in.
-    let mut now = read_unscrubbed(config)?;
+    let mut now = read_unscrubbed(config, Systems::Together)?;
     checkouts.refuse_submodules(&now.runs)?;
     let mut earlier = checkouts.read_base(config)?;
     let problems = runs_not_saved(&now, &earlier.runs, checkouts);

@@ -197,8 +197,8 @@ fn assign<'a>(
     (systems, rest)
 }
 
-/// Each has its own answer. Or no answer is shared, so they are not its judges, and either they
-/// are named as methods are or several scores repeat under each.
+/// Each has its own answer. Or they are named as methods are, and share no answer, as its judges
+/// would, and no score, as the stages of one system would.
 fn are_rivals(
     marks: &[String],
     systems: &[Vec<Marked>],
@@ -226,12 +226,8 @@ fn are_rivals(
     let are_methods = methods > 1
         || marks.iter().any(|mark| has(mark, BASELINES))
         || (methods == 1 && (marks.len() > 2 || common.len() > 1));
-    // Anything that is counted has a precision and a recall.
-    let is_telling = |name: &&String| !is_among(short_name(name), "precision recall f1 p r f");
-    let are_unknown =
-        marks.iter().all(|mark| mark.len() > 2 && catalogue::sense(mark) == Sense::Unknown);
-    let repeat = are_unknown && common.len() > 1 && common.iter().any(|name| is_telling(&name));
-    !answers(rest)
-        && common.len() * systems.len() > rest.iter().filter(is_graded).count()
-        && (are_methods || repeat)
+    are_methods
+        && !common.is_empty()
+        && !answers(rest)
+        && !rest.iter().any(|whole| is_graded(&whole))
 }

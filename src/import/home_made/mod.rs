@@ -55,7 +55,26 @@ use crate::config::Config;
 use crate::model::{Origin, Problem};
 use crate::text::number;
 
+/// What becomes of several systems in one row.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Systems {
+    Together,
+    Apart,
+}
+
 pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Problem> {
+    read_as(file, config, Systems::Together)
+}
+
+pub fn read_apart(file: &InputFile, config: &Config) -> Result<Option<Reading>, Problem> {
+    read_as(file, config, Systems::Apart)
+}
+
+fn read_as(
+    file: &InputFile,
+    config: &Config,
+    systems: Systems,
+) -> Result<Option<Reading>, Problem> {
     let root: Cell = match file.sketch() {
         serde_json::Value::Null => {
             let Some(tables) = table::read(file)? else { return Ok(None) };
@@ -63,7 +82,7 @@ pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Proble
                 let name = table.sheet.clone();
                 Found::new(&name, Sheet::of_table(table, &config.columns)?, &[], &config.columns)
             };
-            return of_rows(file, tables.into_iter().map(found).collect(), config);
+            return of_rows(file, tables.into_iter().map(found).collect(), config, systems);
         }
         _ if helm::is_state(file) => {
             return Ok(Some(Reading::skip(
@@ -78,7 +97,7 @@ pub fn read(file: &InputFile, config: &Config) -> Result<Option<Reading>, Proble
     if helm::is_stats(&root) {
         return of_helm(file, &root, config);
     }
-    of_rows(file, rows::find(&root, &config.columns), config)
+    of_rows(file, rows::find(&root, &config.columns), config, systems)
 }
 
 fn of_helm(file: &InputFile, stats: &Cell, config: &Config) -> Result<Option<Reading>, Problem> {
@@ -87,7 +106,7 @@ fn of_helm(file: &InputFile, stats: &Cell, config: &Config) -> Result<Option<Rea
     let state = origin.path.is_file().then(|| InputFile::open(origin, false)).transpose()?;
     let root =
         helm::rows(stats, &state.as_ref().map(InputFile::json).transpose()?.unwrap_or_default());
-    let mut reading = of_rows(file, rows::find(&root, &config.columns), config)?;
+    let mut reading = of_rows(file, rows::find(&root, &config.columns), config, Systems::Together)?;
     reading.iter_mut().zip(&state).for_each(|(reading, state)| reading.uses(state));
     Ok(reading)
 }
@@ -96,6 +115,7 @@ fn of_rows(
     file: &InputFile,
     found: Result<Vec<Found>, TooWide>,
     config: &Config,
+    systems: Systems,
 ) -> Result<Option<Reading>, Problem> {
     let is_named = |found: &Found| {
         config.columns.rows.as_ref().is_some_and(|key| aliases::is_named(&found.path, key))
@@ -105,10 +125,23 @@ fn of_rows(
         Ok(found) => join::runs(found, config)?,
         too_wide => too_wide,
     };
-    let parted =
-        |found: Vec<_>| found.into_iter().map(|found| rivals::parted(found, config)).collect();
-    match found.and_then::<Vec<_>, _>(parted) {
-        Ok(found) => choice::read(file, &found, config),
+    let mut has_rivals = false;
+    let settled = found.and_then(|mut found: Vec<Found>| {
+        for found in &mut found {
+            match systems {
+                Systems::Apart => rivals::part(found, config)?,
+                Systems::Together => has_rivals |= rivals::are_in(&found.sheet, config),
+            }
+            reshape::gather_answers(&mut found.sheet, &config.columns);
+        }
+        Ok(found)
+    });
+    match settled {
+        Ok(found) => Ok(choice::read(file, &found, config)?.map(|mut reading| {
+            let told = reading.runs.iter_mut().filter(|_| has_rivals);
+            told.for_each(|run| run.remarks.push(rivals::KEPT_WHOLE.to_owned()));
+            Reading { has_rivals, ..reading }
+        })),
         Err(TooWide) => {
             let most = number::count(MOST_COLUMNS);
             Ok(Some(Reading::skip(format!("has more than {most} columns, which is the limit"))))

@@ -1,13 +1,15 @@
 //! Several systems side by side in one row become a row, and so a run, for each.
+//!
+//! This is done only for a lone run. Among several, it is the runs that the user wants compared.
 
 use foldhash::HashSet;
 
 use super::layout::Layout;
 use super::marks::{self, Marked};
 use super::naming::{short_name, without_value_key};
+use super::resources;
 use super::rows::Found;
 use super::sheet::{Column, Sheet, TooWide};
-use super::{reshape, resources};
 use crate::config::Config;
 use crate::import::aliases::{self, Role};
 use crate::import::cell::Cell;
@@ -29,18 +31,27 @@ struct Source {
     saved: String,
 }
 
-pub fn parted<'a>(mut found: Found<'a>, config: &Config) -> Result<Found<'a>, TooWide> {
-    let systems = marks::systems(&found.sheet, &config.columns)
+/// Tells of such a file, where other runs are there to compare it with.
+pub const KEPT_WHOLE: &str = "Each row seems to hold several systems, whose scores are kept apart by name. Alone, the file gives a run for each.";
+
+pub fn are_in(sheet: &Sheet, config: &Config) -> bool {
+    systems(sheet, config).is_some()
+}
+
+fn systems<'a>(sheet: &'a Sheet, config: &Config) -> Option<Vec<Vec<Marked<'a>>>> {
+    marks::systems(sheet, &config.columns)
         .filter(|systems| !systems.iter().flatten().any(|marked| is_named(marked, config)))
         .filter(|_| {
             aliases::find(SYSTEM, &config.columns).is_some_and(|alias| alias.role == Role::Run)
         })
-        .filter(|_| has_questions(&found.sheet, config));
-    match systems.map(|systems| stacked(&found.sheet, systems, config)).transpose()? {
-        Some((sheet, rivals)) => (found.sheet, found.rivals) = (sheet, rivals),
-        None => reshape::gather_answers(&mut found.sheet, &config.columns),
+        .filter(|_| has_questions(sheet, config))
+}
+
+pub fn part(found: &mut Found, config: &Config) -> Result<(), TooWide> {
+    if let Some(systems) = systems(&found.sheet, config) {
+        (found.sheet, found.rivals) = stacked(&found.sheet, systems, config)?;
     }
-    Ok(found)
+    Ok(())
 }
 
 /// The key that the column has where it is one run's.
