@@ -184,7 +184,7 @@ fn column(taken: &Taken, metrics: &[Metric]) -> [String; 3] {
         Why::BesideAnswer => "another column holds the system's answer",
         Why::AmongScores => "it stands between two scores",
         Why::Contrary => "it is named for a fault, but is high where the good scores are",
-        Why::Doubted => "it is named as a mean, but does not follow the other scores",
+        Why::Doubted => "it may be the search's own score",
         Why::SumsUp => "it rises and falls with the other scores",
         Why::Recurs => "the same questions recur under its values",
         Why::TellsApart => "it tells apart rows with one wording",

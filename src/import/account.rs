@@ -62,7 +62,7 @@ pub enum Why {
     SumsUp,
     /// It is named for a fault, but is high where the good scores are.
     Contrary,
-    /// It is named as a mean, but not of the other scores.
+    /// It has a score's name, but may be the search's own.
     Doubted,
     /// The same questions recur under each of its values.
     Recurs,

@@ -335,3 +335,9 @@ fn no_guess_about_a_score_hides_its_loss_from_the_gate() {
         project.run(&["check", "before.csv", "after.csv"]).exits(1);
     }
 }
+
+#[test]
+fn a_similarity_with_no_answer_beside_it_is_only_assumed_to_be_a_score() {
+    let read = meant("contexts,similarity,recall", |i| format!("Tides turn.,0.{i},1"));
+    assert_eq!(read, ["recall higher", "similarity assumed"]);
+}

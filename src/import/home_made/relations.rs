@@ -231,29 +231,31 @@ fn tell_search_from_answer(measures: &mut [Measure], roles: &Roles) {
     }
     for measure in measures.iter_mut().filter(|measure| measure.why == Why::Name) {
         let name = words(&measure.name);
-        let kind = match (measure.sense, &Vec::from_iter(name.iter().map(String::as_str))[..]) {
+        let is_answers = match (measure.sense, &Vec::from_iter(name.iter().map(String::as_str))[..])
+        {
             (Sense::Search, [_, "score"])
                 if answer.is_some_and(|answer| words(answer).contains(&name[0])) =>
             {
-                MetricKind::Quality
+                true
             }
             (Sense::Search, ["euclidean" | "cosine" | "semantic", "distance"]) if is_compared => {
                 measure.stated = Some(Direction::Lower);
-                MetricKind::Quality
+                true
             }
             (Sense::Good, ["avg" | "average" | "mean", "relevance"])
                 if of_search.contains(&name[1]) =>
             {
-                MetricKind::Other
+                false
             }
             (Sense::Good, ["similarity"] | ["similarity", "score"])
                 if answer.is_none() && known > 1 && searches =>
             {
-                MetricKind::Other
+                false
             }
             _ => continue,
         };
-        (measure.kind, measure.why) = (kind, Why::NameAndValues);
+        measure.kind = MetricKind::Quality;
+        measure.why = if is_answers { Why::NameAndValues } else { Why::Doubted };
     }
 }
 
