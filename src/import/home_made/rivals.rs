@@ -31,8 +31,8 @@ struct Source {
     saved: String,
 }
 
-/// Tells of such a file, where other runs are there to compare it with.
-pub const KEPT_WHOLE: &str = "Each row seems to hold several systems, whose scores are kept apart by name. Alone, the file gives a run for each.";
+/// The remark on a run whose systems were left together.
+pub const KEPT_WHOLE: &str = "Each row seems to hold several systems, whose scores are kept apart by name. They become a run each only where the input is one run.";
 
 pub fn are_in(sheet: &Sheet, config: &Config) -> bool {
     systems(sheet, config).is_some()
