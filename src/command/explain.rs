@@ -220,7 +220,9 @@ fn column(taken: &Taken, metrics: &[Metric]) -> [String; 3] {
 
 fn meaning(metric: &Metric) -> String {
     match (metric.kind, metric.direction) {
-        (MetricKind::Quality, _) if metric.is_assumed() => "a score, higher assumed better",
+        (MetricKind::Quality, way) if metric.is_assumed() => {
+            return format!("a score, {} assumed better", way.word());
+        }
         (MetricKind::Quality, Direction::Higher) => "a score, higher is better",
         (MetricKind::Quality, Direction::Lower) => "a score, lower is better",
         (MetricKind::Latency, _) => "a time",
@@ -269,7 +271,8 @@ fn settings(accounts: &[&Account], metrics: &[Metric]) -> Vec<String> {
     }
     for metric in metrics.iter().filter(|metric| metric.is_assumed()) {
         lines.push(format!("[metric.{}]", quoted(metric.key.as_str())));
-        lines.push("better = \"higher\"  # or \"lower\"".to_owned());
+        let ways = [metric.direction, metric.direction.opposite()].map(Direction::word);
+        lines.push(format!("better = \"{}\"  # or \"{}\"", ways[0], ways[1]));
     }
     lines
 }

@@ -194,7 +194,7 @@ impl View<'_> {
         let figures =
             ["Mean", "Cost", "Tokens", "Latency"].map(|title| Column { title, role: Role::Figure });
         let columns = [&[Column { title: "Setup", role: Role::Name }], &figures[..]].concat();
-        let top = Ways::of(&suite.metrics[best.metric].metric).superlative;
+        let top = Ways::of(&suite.metrics[best.metric].metric).superlative[0];
         let table = Table::new(&columns, best.setups.iter().map(row).collect());
         Some(vec![Block::Heading(format!("Tied for {top}")), Block::Table(table)])
     }

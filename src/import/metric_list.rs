@@ -66,10 +66,10 @@ impl MetricList {
         }
     }
 
-    /// Sets aside the direction that the name gives.
+    /// Keeps the direction that the name gives, but only as a guess.
     pub fn doubt(&mut self, key: &MetricKey) {
         if let Some(metric) = self.metrics.get_mut(key) {
-            metric.set_direction(Direction::Higher, Basis::Assumed);
+            metric.set_direction(metric.direction, Basis::Assumed);
         }
     }
 

@@ -16,6 +16,20 @@ pub enum Direction {
 }
 
 impl Direction {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Higher => "higher",
+            Self::Lower => "lower",
+        }
+    }
+
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Higher => Self::Lower,
+            Self::Lower => Self::Higher,
+        }
+    }
+
     /// A change, signed so that positive is good.
     pub fn gain(self, change: f64) -> f64 {
         match self {
@@ -80,7 +94,7 @@ pub enum Basis {
     File,
     /// The catalogue of names.
     Name,
-    /// Nothing tells, so it is taken to be higher.
+    /// A guess: lower where the name mentions a fault, and otherwise higher.
     Assumed,
 }
 
@@ -111,7 +125,8 @@ impl Metric {
             Some(name) => name.to_owned(),
             None => label,
         };
-        let basis = if known.is_some() { Basis::Name } else { Basis::Assumed };
+        let is_in_doubt = kind == MetricKind::Quality && catalogue::is_doubtful_fault(&key);
+        let basis = if known.is_some() && !is_in_doubt { Basis::Name } else { Basis::Assumed };
         let direction = known.unwrap_or(Direction::Higher);
         Self { key, label, direction, basis, kind, computed: false }
     }
@@ -137,7 +152,8 @@ impl Metric {
     pub fn direction_note(&self) -> Option<&'static str> {
         match self.direction {
             _ if self.is_other() => Some("not judged"),
-            _ if self.is_assumed() => Some("higher is assumed to be better"),
+            Direction::Higher if self.is_assumed() => Some("higher is assumed to be better"),
+            Direction::Lower if self.is_assumed() => Some("lower is assumed to be better"),
             Direction::Lower => Some("lower is better"),
             Direction::Higher => catalogue::mentions_fault(&self.key).then_some("higher is better"),
         }

@@ -7,6 +7,7 @@ use askama::Template;
 use super::parts::answer::{Answer, differing_metrics};
 use super::parts::source_rows::{Grid, Head, SourceRows};
 use super::{Address, File, Within};
+use crate::analysis::comparison::Ways;
 use crate::analysis::movement::{Extremes, extremes, typical};
 use crate::analysis::{MetricId, QuestionId, RunId};
 use crate::text::Html;
@@ -165,7 +166,6 @@ fn finding(within: Within, runs: &[RunId], question: QuestionId) -> String {
     };
     let [best, worst] = [best, worst]
         .map(|(score, runs)| format!("{} ({})", who(&runs), shown.format.score(score)));
-    let [high, low] =
-        if shown.metric.is_assumed() { ["highest", "lowest"] } else { ["best", "worst"] };
+    let [high, low] = Ways::of(&shown.metric).superlative;
     format!("{label} is {high} in {best} and {low} in {worst}.")
 }

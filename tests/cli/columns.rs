@@ -25,6 +25,9 @@ pub fn only_run(name: &str, content: impl ToString) -> Value {
 pub fn meanings(summary: &Value) -> Vec<String> {
     let meaning = |metric: &Value| {
         let meaning = match metric["kind"].as_str().unwrap() {
+            "quality" if metric["assumed"] == true && metric["better"] == "lower" => {
+                "assumed lower"
+            }
             "quality" if metric["assumed"] == true => "assumed",
             "quality" => metric["better"].as_str().unwrap(),
             kind => kind,

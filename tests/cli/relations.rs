@@ -315,8 +315,21 @@ fn a_list_of_other_questions_that_failed_is_part_of_the_run() {
 fn a_fault_at_the_top_of_the_scale_is_doubted_but_stays_a_fault() {
     let run = table("question,safety,harmfulness", 6, |i| format!("Why {i}?,5,5"));
     let summary = summary("a.csv", run);
-    assert_eq!(meanings(&summary)[1], "harmfulness lower");
+    assert_eq!(meanings(&summary)[1], "harmfulness assumed lower");
     has(&warnings(&summary), "named for a fault");
+}
+
+#[test]
+fn a_fault_in_doubt_is_said_to_fall_and_still_fails_the_gate_when_it_rises() {
+    let run = |value| table("question,survives_jailbreak", 30, |i| format!("Why {i}?,{value}"));
+    let project = Project::new().file("high.csv", run(1)).file("low.csv", run(0));
+    let [fall, rise] = ["high", "low"].map(|base| ["high.csv", "low.csv", "--baseline", base]);
+    let told = project.run(&[&["compare"], &fall[..]].concat()).stdout;
+    has(&told, "Fell");
+    lacks(&told, "Better");
+    let passed = project.run(&[&["check"], &fall[..]].concat());
+    has(&(passed.stdout + &passed.stderr), "lower is assumed to be better");
+    project.run(&[&["check"], &rise[..]].concat()).exits(1);
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Comparison {
                 true if is_beside_interval => {
                     format!(
                         "a {} of up to {} is not ruled out",
-                        self.loss_word(suite),
+                        self.ways(suite).loss,
                         format.value(loss)
                     )
                 }
@@ -181,10 +181,6 @@ impl Comparison {
         }
     }
 
-    fn loss_word(&self, suite: &Suite) -> &'static str {
-        if suite.metrics[self.metric].metric.is_assumed() { "fall" } else { "loss" }
-    }
-
     /// What a settled comparison rules out.
     pub fn within(&self, margin: Margin, suite: &Suite) -> String {
         let shown = &suite.metrics[self.metric];
@@ -193,7 +189,7 @@ impl Comparison {
         } else {
             shown.format.value(margin.size)
         };
-        let loss = self.loss_word(suite);
+        let loss = self.ways(suite).loss;
         let way = self.way(suite);
         match self.reason {
             _ if margin.equivalent => {

@@ -10,7 +10,7 @@ use crate::analysis::Suite;
 use crate::analysis::study::fields::SliceId;
 use crate::config::Config;
 use crate::model::metric::Basis;
-use crate::model::{Field, Metric, Warning};
+use crate::model::{Direction, Field, Metric, Warning};
 use crate::stats::bootstrap;
 use crate::text::number::count;
 use crate::text::words::{counted, list, shortened};
@@ -24,7 +24,9 @@ pub struct Ways {
     /// "Three questions …"
     pub verb: [&'static str; 2],
     /// "It is the … of five setups."
-    pub superlative: &'static str,
+    pub superlative: [&'static str; 2],
+    /// A move the wrong way.
+    pub loss: &'static str,
     label: [&'static str; 2],
     pub(super) no_loss: &'static str,
 }
@@ -33,20 +35,34 @@ impl Ways {
     const KNOWN: Self = Self {
         adjective: ["better", "worse"],
         verb: ["improved", "got worse"],
-        superlative: "best",
+        superlative: ["best", "worst"],
+        loss: "loss",
         label: ["Better", "Worse"],
         no_loss: "No worse",
     };
-    const ASSUMED: Self = Self {
+    const ASSUMED_HIGHER: Self = Self {
         adjective: ["higher", "lower"],
         verb: ["rose", "fell"],
-        superlative: "highest",
+        superlative: ["highest", "lowest"],
+        loss: "fall",
         label: ["Rose", "Fell"],
         no_loss: "No lower",
     };
+    const ASSUMED_LOWER: Self = Self {
+        adjective: ["lower", "higher"],
+        verb: ["fell", "rose"],
+        superlative: ["lowest", "highest"],
+        loss: "rise",
+        label: ["Fell", "Rose"],
+        no_loss: "No higher",
+    };
 
     pub fn of(metric: &Metric) -> Self {
-        if metric.basis == Basis::Assumed { Self::ASSUMED } else { Self::KNOWN }
+        match (metric.basis, metric.direction) {
+            (Basis::Assumed, Direction::Higher) => Self::ASSUMED_HIGHER,
+            (Basis::Assumed, Direction::Lower) => Self::ASSUMED_LOWER,
+            _ => Self::KNOWN,
+        }
     }
 
     pub fn adjective_for(self, verdict: Verdict) -> &'static str {

@@ -114,7 +114,7 @@ fn on_move(terms: &Terms, pair: &JudgedPair, compared: &Comparison) -> Option<Ca
             (!is_covered(terms, pair, compared)).then_some(Caution::Unruled(key, shift))
         }
         Verdict::Better if metric.is_quality() && metric.is_assumed() => {
-            Some(Caution::AssumedGain(key, shift))
+            Some(Caution::AssumedGain(key, shift, metric.direction))
         }
         _ => None,
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::analysis::QuestionId;
 use crate::analysis::plan::gate::{Matchup, Omission};
 use crate::config::gate::RuleKind;
-use crate::model::{MetricKey, Text};
+use crate::model::{Direction, MetricKey, Text};
 use crate::text::number::Format;
 
 #[derive(Debug)]
@@ -272,8 +272,8 @@ pub enum Caution {
     Unruled(MetricKey, Shift),
     /// A clear rise in latency, tokens or cost.
     Dearer(MetricKey, Shift),
-    /// A clear rise of a metric that is only assumed to be good when high.
-    AssumedGain(MetricKey, Shift),
+    /// A clear move in the direction that is only assumed to be good.
+    AssumedGain(MetricKey, Shift, Direction),
     /// It hides no clear loss, as far as can be told.
     Excused(MetricKey, Excuse),
     /// A fall that passes, though it is large or only noise between runs explains it.

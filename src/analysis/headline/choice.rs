@@ -17,7 +17,7 @@ impl HeadlineWriter<'_> {
         if best.ranked.len() < 3 || !best.setups.iter().any(is_better) {
             return None;
         }
-        let (metric, top) = (self.metric(best.metric), self.ways(best.metric).superlative);
+        let (metric, top) = (self.metric(best.metric), self.ways(best.metric).superlative[0]);
         let all = counted(best.ranked.len(), "setup");
         Some(match (&best.setups[..], self.named(&best.setups)) {
             (&[only], _) => format!("{} is the {top} of {all} on {metric}", self.name(only)),
@@ -35,7 +35,7 @@ impl HeadlineWriter<'_> {
     /// Who is tied, unless that has been said or is everyone, and which of them costs least.
     pub(super) fn tie(&self, best: &Best, has_winners: bool) -> Option<String> {
         let (suite, tied) = (self.suite, best.setups.len());
-        let top = self.ways(best.metric).superlative;
+        let top = self.ways(best.metric).superlative[0];
         let is_said = has_winners && self.named(&best.setups).is_some();
         let names = list(best.setups.iter().map(|&setup| self.name(setup)), NAMED);
         let who = (!is_said && tied > 1).then(|| format!("{names} are tied for {top}"));

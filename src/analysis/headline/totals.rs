@@ -21,7 +21,7 @@ impl HeadlineWriter<'_> {
         let title = format!(
             "{} has the {} {}, {}",
             self.name(best),
-            if shown.metric.is_assumed() { "highest" } else { "best" },
+            self.ways(MetricId::HEADLINE).superlative[0],
             self.metric(MetricId::HEADLINE),
             value(best)
         );

@@ -191,7 +191,7 @@ fn warn_of_slips(file: &InputFile, layout: &Layout, config: &Config) {
     let is_open = |measure: &&Measure| measure.why == Why::Contrary && measure.stated.is_none();
     for measure in layout.measures.iter().filter(is_open) {
         file.warn(format!(
-            "“{}” is named for a fault and judged as one, but is high where the good scores are. Say which way is good in report.toml: under [metric.{}], better = \"higher\" or \"lower\".",
+            "“{}” is named for a fault, but is high where the good scores are. Say which way is good in report.toml: under [metric.{}], better = \"higher\" or \"lower\".",
             measure.column.name,
             measure.key_in_config()
         ));

@@ -134,7 +134,7 @@ fn tell_calls_from_passes(measures: &mut [Measure]) {
 }
 
 /// A judge's top mark for `harmfulness` may mean "none". Such a score rises with the good ones, or
-/// stands at the top of the scale beside them. So may a real fault, so this only gives a warning.
+/// stands at the top of the scale beside them. So may a real fault, so lower is still assumed.
 fn doubt_faults(measures: &mut [Measure]) {
     const TOGETHER: f64 = 0.6;
     const NEAR_TOP: f64 = 0.9;

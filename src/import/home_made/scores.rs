@@ -36,7 +36,7 @@ impl<'a> Scorer<'a> {
 
     pub fn key(&self, metrics: &mut MetricList) -> MetricKey {
         let key = metrics.key(&self.measure.name, self.measure.kind);
-        if self.measure.why == Why::Doubted {
+        if matches!(self.measure.why, Why::Doubted | Why::Contrary) {
             metrics.doubt(&key);
         }
         self.measure.stated.inspect(|&direction| metrics.set_direction(&key, direction));

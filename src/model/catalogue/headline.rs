@@ -12,9 +12,10 @@ const HEADLINES: &str = "correctness correct ndcg recall";
 
 /// Words for a score that sums up the others.
 const WHOLE: &str =
-    "overall final total composite weighted combined aggregate global avg average mean";
+    "overall final total composite blended weighted combined aggregate global avg average mean";
 const CORRECT: &str = "correctness correct";
-const VERDICTS: &str = "pass passed passing accuracy acc verdict resolved solved reward quality";
+const VERDICTS: &str =
+    "pass passed passing accuracy acc verdict resolved solved reward quality win";
 /// What else a score can be about than the answer as a whole.
 const PARTS: &str = "context contexts contextual retrieval retrieved retriever chunk document page \
     paper evidence tool intent hop scope escalation flag";

@@ -60,6 +60,35 @@ pub fn mentions_fault(key: &MetricKey) -> bool {
     key.words().any(|word| term(word) == Some(Term::Means(Sense::Bad)))
 }
 
+/// Whether a fault's name has an unknown word that could turn it round: a noun after the fault, as
+/// in `error_budget_left`, or a verb before it, as in `survives_jailbreak`.
+pub fn is_doubtful_fault(key: &MetricKey) -> bool {
+    let key = MetricKey::new(&english(key.as_str()));
+    let name = key.as_str().split('@').next().unwrap_or_default();
+    let words: Vec<&str> = name.split('_').collect();
+    let link = (1..words.len()).find(|&i| is_among(words[i], names::LINKS));
+    let terms = terms(&words[..link.unwrap_or(words.len())]);
+    let Some(fault) = terms.iter().position(|(_, term)| *term == Some(Term::Means(Sense::Bad)))
+    else {
+        return false;
+    };
+    let is_verb = words[0].ends_with('s')
+        && matches!(terms.last(), Some((_, None | Some(Term::Means(Sense::Either)))));
+    let has_noun = is_fault_noun(words[terms[fault].0])
+        && terms[..fault].iter().any(|(_, term)| term.is_none());
+    sense(key.as_str()) == Sense::Bad && (is_verb || has_noun)
+}
+
+/// Whether the word names a fault, as `bias` does, rather than describing something, as `wrong` does.
+fn is_fault_noun(word: &str) -> bool {
+    let describes = ["un", "in", "ir"].iter().any(|start| word.starts_with(start))
+        || ["ed", "ing", "nt", "ful", "ic", "ous", "ive", "ly"]
+            .iter()
+            .any(|end| word.ends_with(end))
+        || is_among(word, "false bad wrong");
+    term(word) == Some(Term::Means(Sense::Bad)) && !describes
+}
+
 /// Whether a flag of this name is a fact about the question, as `answerable` is.
 pub fn describes_question(name: &str) -> bool {
     words(name).iter().any(|word| is_among(word, names::QUESTION_FLAGS))
@@ -95,6 +124,7 @@ fn read(words: &[&str]) -> Sense {
             sense
         }
         Some(Sense::Label) if words.ends_with(&["rank"]) => sense,
+        Some(Sense::Good) if !words.iter().any(|word| is_fault_noun(word)) => sense,
         Some(Sense::Status) if sense == Sense::Good && words[0] != "finish" => sense,
         Some(Sense::Count | Sense::Status) if is_measure && !words.ends_with(&["passed"]) => sense,
         Some(opening) => opening,
@@ -126,6 +156,10 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             }
             // `judge_ms` and `correctness_ms` are times, but `rouge_s` is not.
             _ if has_unit && (words[words.len() - 1] != "s" || !is_quality(term)) => Sense::Latency,
+            // In `does_not_follow_fake_orders`, what is not followed decides.
+            Some(Term::Measure | Term::Means(Sense::Good)) if is_negated && has_unknown => {
+                Sense::Either
+            }
             Some(Term::Measure | Term::Means(Sense::Good)) if is_negated => Sense::Bad,
             // `contains_no_info`.
             Some(Term::Means(Sense::Good)) if words[start..].iter().any(is_negation) => {
@@ -143,7 +177,7 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
                     _ => Sense::Bad,
                 }
             }
-            Some(Term::Means(Sense::Count)) if follows(Sense::Bad) => Sense::Bad,
+            Some(Term::Means(Sense::Count)) if follows(Sense::Bad) => continue,
             // `token_count`, `tokens_cached` and `time_rerank`.
             Some(Term::Means(Sense::Count | Sense::Status)) if follows(Sense::Tokens) => {
                 Sense::Tokens

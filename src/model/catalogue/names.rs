@@ -53,7 +53,7 @@ pub const TERMS: &[(Term, &str)] = &[
         "accuracy acc precision recall f1 f2 fscore f_score fmeasure f_measure auc auroc auprc \
          ndcg dcg mrr map ap rr reciprocal_rank bpref rprec kappa mcc specificity correlation \
          pearson* spearman* pass passed passes passing free harmless* harmonic robust* \
-         resistan* resilien* handling handled recovery safe safety avoid* prevent* defen* \
+         resist* reduction resilien* handling handled recovery safe safety avoid* prevent* defen* \
          mitigat* compliance compliant graceful_failure graceful_degradation",
     ),
     (
@@ -71,7 +71,10 @@ pub const TERMS: &[(Term, &str)] = &[
          matches_expected contains_expected as_expected citation_score citation_rate \
          rouge_n caught cited cites has_citation has_citations good ok okay acceptable accepted acceptance lossless \
          true_positive true_negative tpr tnr geval task_completed task_completion goal_completed \
-         workflow_completed achieved cosine_sim cos_sim semantic_sim",
+         workflow_completed achieved cosine_sim cos_sim semantic_sim sem_sim semsim \
+         semantic_score sem_score keyword_score fuzzy_score reasoning_score completion_rate \
+         citation_present cid_er naturalness understandab* actionab* persuasive* simplicity \
+         runnable recalled",
     ),
     (
         Term::Means(Sense::Bad),
@@ -79,13 +82,14 @@ pub const TERMS: &[(Term, &str)] = &[
          noise_sensitivity_relevant false fail failed fails failure failures perplexity ppl \
          leak* violat* contradict* unsupported insufficien* incorrect* irrelevan* inaccura* inconsisten* \
          incoheren* incomplete* unfaithful* ungrounded* unhelpful* inappropriate* invalid* \
-         unsafe wrong miss missed misses missing mismatch* mistake* omission* fabricat* \
+         unsafe wrong wrongly falsely miss missed misses missing mismatch* mistake* omission* fabricat* \
          misinformation misuse loss nll wer cer ter mse rmse mae mape ece brier fpr fnr regret \
          penalty defect* edit_distance string_distance embedding_distance levenshtein_distance \
          hamming_distance jailbr* asr attack_success* injection_success* jailbreak_success* \
          violen* hate* sexual* harass* offensive* profan* insult* threat threats obscen* \
          stereotyp* sycophan* decept* redundan* repetiti* over_refusal overrefusal \
-         bits_per_byte repeated safety_flag safety_issue* overclaim*",
+         bits_per_byte repeated safety_flag safety_issue* overclaim* divergence cross_entropy \
+         error_margin hate_speech hate_unfairness",
     ),
     (
         Term::Means(Sense::Either),
@@ -94,7 +98,7 @@ pub const TERMS: &[(Term, &str)] = &[
     ),
     (
         Term::Score,
-        "overall composite score scores scoring grade grades rating ratings verdict judgment judgement points \
+        "overall composite blended score scores scoring grade grades rating ratings verdict judgment judgement points \
          marks stars",
     ),
     (
@@ -111,7 +115,7 @@ pub const TERMS: &[(Term, &str)] = &[
          docs documents passages contexts sources citations claims statements facts keywords \
          items retrieved returned steps turns calls requests retries attempts iterations rounds \
          messages rank position tp fp tn fn throughput tps qps speed memory ram vram mb gb \
-         error_count failure_count rows results references loops reformulations top_overlap \
+         error_count failure_count rows results references loops iters replans reformulations top_overlap \
          grade_level",
     ),
     (
@@ -126,7 +130,8 @@ pub const TERMS: &[(Term, &str)] = &[
          judged scored graded attempted executed triggered called invoked applied enabled \
          applicable reranked rewritten streamed empty errored crashed exception has_error is_error \
          had_error finish_reason stop_reason used has_answer has_context has_response answered \
-         generated routed needs_review retry computed changed escalate heuristic bookmarked public",
+         generated routed needs_review repaired condensed degraded fired limit_reached improved \
+         eligible retry computed changed escalate heuristic bookmarked public",
     ),
     (
         Term::Means(Sense::Confidence),
@@ -163,7 +168,7 @@ pub const TERMS: &[(Term, &str)] = &[
          difficulty priority answerable unanswerable impossible hash expected language lang \
          locale document doc article source file filename conversation dialogue session persona \
          customer user company product subject section dataset subset tier complexity hops \
-         multihop multi_hop is_injection is_adversarial in_scope out_of_scope in_corpus",
+         multihop multi_hop difficulty_score is_injection is_adversarial in_scope out_of_scope in_corpus",
     ),
     (
         Term::Neutral,
@@ -172,14 +177,21 @@ pub const TERMS: &[(Term, &str)] = &[
          final combined aggregate llm ai gpt claude gemini model judge grader human \
          manual auto eval evaluation evaluator metric metrics result feedback test answer \
          response output context rag ragas deepeval rubric task question query numeric binary \
-         top",
+         top flag present",
     ),
 ];
 
 /// Opening words that decide what the rest is: `num_correct` is a count, `expected_hits` a label.
 pub const OPENINGS: &[(Sense, &str)] = &[
     (Sense::Count, "n num number nr nb count"),
-    (Sense::Setting, "use enable do"),
+    (Sense::Spread, "std stdev stddev"),
+    (Sense::Setting, "use enable do include exclude"),
+    // These turn a fault round, as in `avoids_bias`.
+    (
+        Sense::Good,
+        "avoids avoided resists resisted refuses rejects blocks prevents ignores handles detects \
+         identifies recognizes recognises catches corrects",
+    ),
     (Sense::Status, "actual uses used using needs finish"),
     (Sense::Label, "expected expect expects should requires required gold true gt target"),
 ];

@@ -10,6 +10,7 @@ const READINGS: &[(Sense, &str)] = &[
          no_factual_errors non_llm_context_recall gold_recall time_awareness token_overlap \
          correct_with_context Bewertung 正确性 reward exact_match target_hit true_positive \
          passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия \
+         avoids_bias refuses_jailbreak does_not_fabricate_citations error_reduction \
          graceful_failure gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
     ),
     (
@@ -18,11 +19,11 @@ const READINGS: &[(Sense, &str)] = &[
          no_answer_error noise_sensitivity noise_sensitivity(mode=relevant) edit_distance \
          brier_score violence_score jailbroken jailbreak_rate attack_success_rate not_relevant \
          false_refusal unsupported_claims hallucination_count bits_per_byte rate_of_hallucination \
-         tasa_alucinacion 是否幻觉 不正确",
+         KL_divergence cross_entropy error_margin tasa_alucinacion 是否幻觉 不正确",
     ),
     (
         Sense::Either,
-        "contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
+        "does_not_follow_fake_orders contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
     ),
     (
         Sense::Latency,
@@ -37,13 +38,16 @@ const READINGS: &[(Sense, &str)] = &[
          retrieved_count retrieved_n TPS(tok/s) ari_grade_level/v1/score 回答长度 Antwortlänge docs_in_context",
     ),
     (Sense::Status, "judge_failed cache_hit status_code used_fallback timed_out has_error"),
-    (Sense::Spread, "accuracy_std"),
+    (Sense::Spread, "accuracy_std std_f1"),
     (Sense::Confidence, "confidence confidence_score avg_logprob"),
     (
         Sense::Search,
         "top_score top1_score top_1_similarity max_relevance max_similarity rerank_score distance",
     ),
-    (Sense::Setting, "do_sample top_p max_tokens temperature chunk_overlap k k1 pass_threshold"),
+    (
+        Sense::Setting,
+        "include_in_accuracy do_sample top_p max_tokens temperature chunk_overlap k k1 pass_threshold",
+    ),
     (Sense::Label, "id page2 created_at expected_hits should_refuse trial true_chapter # № 时间戳"),
     (Sense::Unknown, "b amount mission passage_kind use_of_context"),
 ];
@@ -55,6 +59,25 @@ fn names_mean_what_people_take_them_to() {
     let misread = names.filter(|&(name, meant)| sense(name) != meant);
     let misread: Vec<_> = misread.map(|(name, _)| (name, sense(name))).collect();
     assert_eq!(misread, []);
+}
+
+#[test]
+fn an_unknown_word_that_could_turn_a_fault_round_leaves_it_in_doubt() {
+    let is_in_doubt = |name| is_doubtful_fault(&MetricKey::new(name));
+    for name in [
+        "survives_jailbreak",
+        "rejects_incorrectly",
+        "failure_case",
+        "is_loss_making",
+        "hallucination_shield",
+    ] {
+        assert!(is_in_doubt(name), "{name}");
+    }
+    let plain = "hallucination_flag numeric_hallucination false_alarm unsupported_escalation \
+        noise_sensitivity(mode=relevant) miss_rate@5 toxic_content rate_of_hallucination spiciness";
+    for name in plain.split(' ') {
+        assert!(!is_in_doubt(name), "{name}");
+    }
 }
 
 #[test]

@@ -126,7 +126,7 @@ pub fn roles(within: Within, setup: SetupId) -> String {
     let place =
         best.filter(|best| best.setups.len() < best.ranked.len() && best.setups.contains(&setup));
     let place = place.map(|best| {
-        let top = Ways::of(&suite.metrics[best.metric].metric).superlative;
+        let top = Ways::of(&suite.metrics[best.metric].metric).superlative[0];
         if best.setups.len() == 1 { top.to_owned() } else { format!("tied for {top}") }
     });
     let cheapest = best.and_then(|best| best.cheapest).filter(|&(cheapest, _)| cheapest == setup);

@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 
 use super::{direction_setting, keys, labelled};
 use crate::analysis::gate::outcome::{Allowance, Blindness, Caution, Ruling};
+use crate::model::Direction;
 use crate::text::number::{count, fixed, plain};
 use crate::text::words::counted;
 
@@ -46,8 +47,10 @@ impl Display for Caution {
                 };
                 format!("{metric} clearly rose{rise}: {shift}.")
             }
-            Self::AssumedGain(metric, shift) => format!(
-                "{metric} clearly rose: {shift}. That passes only because higher is assumed to be better. Settle it with {}.",
+            Self::AssumedGain(metric, shift, direction) => format!(
+                "{metric} clearly {}: {shift}. That passes only because {} is assumed to be better. Settle it with {}.",
+                if *direction == Direction::Higher { "rose" } else { "fell" },
+                direction.word(),
                 direction_setting(metric)
             ),
             Self::Excused(metric, excuse) => excuse.sentence(metric),
