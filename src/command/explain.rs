@@ -182,6 +182,8 @@ fn column(taken: &Taken, metrics: &[Metric]) -> [String; 3] {
         Why::Holder => "the key that it is under",
         Why::Place => "it is the first text in each row",
         Why::BesideAnswer => "another column holds the system's answer",
+        Why::Twin => "it is one of a pair: what was wanted, and what was given",
+        Why::Circumstance => "it only seems to tell how things stood, and no run differs in it",
         Why::AmongScores => "it stands between two scores",
         Why::Contrary => "it is named for a fault, but is high where the good scores are",
         Why::Doubted => "it may be the search's own score",

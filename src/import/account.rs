@@ -19,6 +19,8 @@ pub struct Account {
     pub columns: Vec<Taken>,
     /// The metrics' columns that hold true and false.
     pub(super) flags: Vec<String>,
+    /// The metrics that only seem to tell how things stood.
+    pub(super) circumstances: Vec<MetricKey>,
     /// The columns of times that name no unit, with their metrics.
     pub(super) unitless: Vec<(String, MetricKey)>,
     /// The other columns that could be the id, each with its value in every attempt of those runs.
@@ -57,7 +59,11 @@ pub enum Why {
     /// It is the first text in each row.
     Place,
     BesideAnswer,
+    /// It is one of a pair, as `expected_intent` and `predicted_intent` are.
+    Twin,
     AmongScores,
+    /// By its name or place it only tells how things stood, and no run differs in it.
+    Circumstance,
     /// It rises and falls with the other scores.
     SumsUp,
     /// It is named for a fault, but is high where the good scores are.

@@ -60,7 +60,7 @@ const ALIASES: [(Role, &str); Role::COUNT] = [
         Role::Reference,
         "reference ground_truth reference_answer expected_answer expected_output \
          expected_response ground_truth_answer gold_answer golden_answer gt_answer target_answer \
-         correct_answer ideal_answer true_answer ground_truths truth target ideal grading_notes",
+         correct_answer standard_answer ideal_answer true_answer ground_truths truth target ideal grading_notes",
     ),
     (
         Role::Contexts,

@@ -21,6 +21,10 @@ impl Stated {
     pub fn exactly(name: &str, mean: f64) -> Self {
         Self { key: MetricKey::new(name), mean, tolerance: 1e-6 }
     }
+
+    pub fn is_met(&self, run: &Run) -> bool {
+        mean(run, &self.key).is_none_or(|mean| (mean - self.mean).abs() <= self.tolerance)
+    }
 }
 
 pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
@@ -38,8 +42,8 @@ pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
             list(keys, 8),
         ));
     }
-    for Stated { key, mean: stated, tolerance } in stated {
-        if let Some(mean) = mean(run, key).filter(|mean| (mean - stated).abs() > *tolerance) {
+    for Stated { key, mean: stated, .. } in stated.iter().filter(|stated| !stated.is_met(run)) {
+        if let Some(mean) = mean(run, key) {
             let decimals = (1.0 - (mean - stated).abs().log10()).clamp(3.0, 7.0) as usize;
             file.warn(format!(
                 "{subject}the file's own summary gives {} for {key}, but its rows average {} by question. The report uses the rows.",

@@ -32,7 +32,7 @@ pub fn is_assertion(error: &str, is_answered: bool) -> bool {
 
 /// Whether the text opens as an error message does, rather than as a judge's reason.
 pub fn is_message(text: &str) -> bool {
-    const OPENINGS: [&str; 16] = [
+    const OPENINGS: [&str; 15] = [
         "error code",
         "error during",
         "error while",
@@ -42,7 +42,6 @@ pub fn is_message(text: &str) -> bool {
         "judge failed",
         "judge unavailable",
         "metric failed",
-        "failed to parse",
         "rate limit exceeded",
         "request timed out",
         "error parsing",
@@ -55,7 +54,15 @@ pub fn is_message(text: &str) -> bool {
     let subject = head.rsplit_once(' ').map_or("", |(subject, _)| subject);
     let names_error = ["error", "exception", "timeout"].iter().any(|end| head.ends_with(end))
         && ["", "judge", "api", "api call", "evaluation", "parse", "llm"].contains(&subject);
-    names_error || OPENINGS.iter().any(|start| opening.starts_with(start))
+    let unable = ["could not ", "couldn't ", "unable to ", "failed to ", "cannot "];
+    let undone =
+        unable.iter().find_map(|start| opening.trim_start_matches("judge ").strip_prefix(start));
+    let is_unjudged = undone.is_some_and(|rest| {
+        ["parse", "decode", "evaluate", "judge", "grade", "score"]
+            .iter()
+            .any(|verb| rest.starts_with(verb))
+    });
+    names_error || is_unjudged || OPENINGS.iter().any(|start| opening.starts_with(start))
 }
 
 #[cfg(test)]

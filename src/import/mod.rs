@@ -130,7 +130,7 @@ fn read_together(
     let mut readings: Vec<_> = readings
         .filter_map(|(outcome, entry)| Some((outcome.as_mut().ok()?, entry.named)))
         .collect();
-    home_made::across::settle(&mut readings, config);
+    home_made::across::settle(&mut readings, systems == Systems::Apart, config);
     (outcomes, used)
 }
 

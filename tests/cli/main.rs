@@ -28,6 +28,7 @@ mod ratings;
 mod relations;
 mod released;
 mod rivals;
+mod shapes;
 mod single_file;
 mod site;
 mod size;

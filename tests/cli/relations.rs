@@ -354,3 +354,71 @@ fn a_similarity_with_no_answer_beside_it_is_only_assumed_to_be_a_score() {
     let read = meant("contexts,similarity,recall", |i| format!("Tides turn.,0.{i},1"));
     assert_eq!(read, ["recall higher", "similarity assumed"]);
 }
+
+#[test]
+fn what_seems_a_circumstance_is_judged_as_soon_as_runs_differ_in_it() {
+    let run = |repaired: fn(usize) -> bool| {
+        let line = |i| format!("Why {i}?,{},So {i},1,{}", i % 2, repaired(i));
+        table("question,tricky,answer,correct,repaired", 40, line)
+    };
+    let project = Project::new().file("runs/before.csv", run(|i| i > 7));
+    assert_eq!(
+        meanings(&project.summary(&[])),
+        ["correct higher", "tricky other", "repaired other"]
+    );
+    project.write("runs/after.csv", run(|_| false));
+    assert_eq!(
+        meanings(&project.summary(&[])),
+        ["correct higher", "repaired assumed", "tricky other"]
+    );
+    project.run(&["check"]).exits(1);
+}
+
+#[test]
+fn the_twin_of_the_answer_is_the_reference() {
+    for (header, said) in [
+        ("predicted_ruling,actual_ruling", "reference from “actual_ruling”"),
+        ("actual_route,expected_route", "answer from “actual_route”"),
+        ("generated_email,reference_email", "reference from “reference_email”"),
+        ("LLM Answer,Original Answer", "reference from “Original Answer”"),
+    ] {
+        let run = table(&format!("question,{header},correct"), 4, |i| {
+            format!("Why {i}?,So {i},Thus {i},1")
+        });
+        Project::new().file("runs/a.csv", run).run(&["compare"]).says(said);
+    }
+    let run = table("question,answer,expected_intent,actual_intent,correct", 4, |i| {
+        format!("Why {i}?,So {i},ask,buy,1")
+    });
+    lacks(&Project::new().file("runs/a.csv", run).run(&["compare"]).stderr, "reference from");
+}
+
+#[test]
+fn what_was_wanted_and_what_was_given_are_no_scores() {
+    let row = |i: usize| json!({"question": format!("Why {i}?"), "ground_truth": {"hours": i, "loss_ratio": 0.5}, "generated": {"hours": 3 - i}, "correct": true});
+    let read = meanings(&summary("a.json", Value::from_iter((0..4).map(row))));
+    assert_eq!(read, ["correct higher", "hours other"]);
+}
+
+#[test]
+fn matches_beside_their_total_are_counts() {
+    let read = meant("correct,kw_matched,kw_total", |i| format!("1,{},{}", i / 6, i / 4));
+    assert_eq!(read, ["correct higher", "kw_matched other", "kw_total other"]);
+}
+
+#[test]
+fn a_zero_for_an_unjudged_answer_is_no_rating_on_a_scale_from_one() {
+    let read = |rating: &str| {
+        let line = |i| {
+            if i < 2 {
+                format!("Why {i}?,0,Could not parse the reply.")
+            } else {
+                format!("Why {i}?,{rating},Fine.")
+            }
+        };
+        summary("a.csv", table("question,score,reasoning", 8, line))
+    };
+    assert_mean(&read("4")["runs"][0], "score", 4.0, 6);
+    has(&warnings(&read("4")), "could not be judged");
+    assert_mean(&read("0.8")["runs"][0], "score", 0.6, 8);
+}

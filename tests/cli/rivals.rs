@@ -131,3 +131,37 @@ fn a_systems_times_stay_under_their_own_names_too() {
     });
     assert_near(&run_in(&summary("a.csv", run), "rag")["metrics"]["rag_ms"]["mean"], 2000.0);
 }
+
+#[test]
+fn each_system_that_a_judge_names_as_winner_is_a_run() {
+    let winner = |i: usize| ["Model A", "Model B", "Model B", "Tie", "judge_error"][i % 5];
+    let line = |i| format!("Why {i}?,Late {i},Early {i},{}", winner(i));
+    let run = table("question,response_a,response_b,winner", 10, line);
+    let project = Project::new().file("runs/a.csv", run);
+    let summary = project.summary(&[]);
+    assert_eq!(meanings(&summary), ["win higher"]);
+    assert_mean(run_in(&summary, "a"), "win", 0.25, 8);
+    assert_mean(run_in(&summary, "b"), "win", 0.5, 8);
+    has(&project.rendered().text("runs/b.html"), "Early");
+}
+
+#[test]
+fn winners_under_letters_that_change_hands_are_only_counted() {
+    let line = |i: usize| format!("Why {i}?,{},{}", i % 2 == 0, ["A", "B", "B"][i % 3]);
+    let run = only_run("a.csv", table("question,swapped,winner", 9, line));
+    assert_eq!(run["metrics"]["winner"]["mean"], Value::Null);
+}
+
+#[test]
+fn the_parts_of_a_task_are_no_rivals() {
+    let header =
+        "question,predicted_city,expected_city,city_correct,predicted_day,expected_day,day_correct";
+    let run = only_run("a.csv", table(header, 4, |i| format!("Why {i}?,Oslo,Oslo,1,May,June,0")));
+    assert_mean(&run, "city_correct", 1.0, 4);
+}
+
+#[test]
+fn a_setting_of_one_system_does_not_name_the_runs() {
+    let run = table("question,bm25_hit,dense_hit,dense_model", 6, |i| format!("Why {i}?,0,1,e5"));
+    assert_mean(run_in(&summary("a.csv", run), "bm25"), "hit", 0.0, 6);
+}

@@ -87,18 +87,31 @@ pub fn bare(text: &str) -> &str {
 
 /// The verdict in a judge's reply, if it has just one: "Verdict: pass", "[[8]]" or an opening "No."
 pub fn in_reply(reply: &str) -> Option<&str> {
-    let lines = || reply.lines().map(str::trim).filter(|line| !bare(line).is_empty());
+    // A reply that was saved as JSON has its line breaks spelt out.
+    let lines = || {
+        reply
+            .lines()
+            .flat_map(|line| line.split("\\n"))
+            .map(str::trim)
+            .filter(|line| !bare(line).is_empty())
+    };
     let mut stated = lines().filter_map(labelled);
     if let Some(first) = stated.next() {
         return stated.all(|other| other.eq_ignore_ascii_case(first)).then_some(first);
     }
     let bracketed = || value(reply.rsplit_once("[[")?.1.split_once("]]")?.0);
-    let alone = || [lines().next(), lines().next_back()].into_iter().flatten().find_map(value);
+    let alone = || [lines().next(), lines().last()].into_iter().flatten().find_map(value);
     let opening = || {
         let (word, _) = reply.split_once(['.', ',', ':', '!', '—', '。', '，'])?;
         flag(word).map(|_| bare(word))
     };
-    bracketed().or_else(alone).or_else(opening)
+    let ticked = || {
+        reply
+            .split_once(' ')
+            .map(|(mark, _)| mark)
+            .filter(|mark| bare(mark).is_empty() && flag(mark).is_some())
+    };
+    bracketed().or_else(alone).or_else(opening).or_else(ticked)
 }
 
 /// The value after the last label such as "Final score:" in a line.
@@ -115,7 +128,7 @@ fn labelled(line: &str) -> Option<&str> {
         "evaluation",
     ];
     line.rmatch_indices([':', '：']).find_map(|(colon, mark)| {
-        let label = bare(&line[..colon]).rsplit(['.', ',', '{']).next()?.to_lowercase();
+        let label = bare(&line[..colon]).rsplit(['.', ',', '{', ':']).next()?.to_lowercase();
         let label = bare(&label).trim_start_matches("final ").trim_start_matches("overall ");
         let rest = bare(&line[colon + mark.len()..]);
         let first = || rest.split([' ', ',']).next();

@@ -8,6 +8,7 @@ use crate::import::aliases::{self, Role};
 use crate::import::audit::{self, Stated};
 use crate::import::cell::Cell;
 use crate::import::{date, settings};
+use crate::model::catalogue::{self, Sense};
 use crate::model::key::words;
 use crate::model::{MetricKey, Run, Text};
 
@@ -117,7 +118,9 @@ impl<'a> About<'a> {
                         &cell.to_json(),
                     );
                 }
-                _ if cell.is_scalar() && is_setting(key, columns) => {
+                _ if cell.is_scalar()
+                    && (is_setting(key, columns) || catalogue::sense(key) == Sense::Setting) =>
+                {
                     settings::add(&mut config, key, &cell.to_json());
                 }
                 _ => {}
@@ -139,7 +142,11 @@ impl<'a> About<'a> {
         let summaries = self.under(&SUMMARY_KEYS).flat_map(Cell::fields);
         let named = summaries.map(|(name, cell)| (&**name, cell));
         let stated = named.chain(self.values.iter().chain(&self.footer).copied());
-        stated.filter_map(|(name, cell)| stated_mean(name, cell, run)).collect()
+        let stated = Vec::from_iter(stated.filter_map(|(name, cell)| stated_mean(name, cell, run)));
+        // Of `faithfulness` and `avg_faithfulness`, one may be on another scale.
+        let agrees = |stated: &&Stated| stated.is_met(run);
+        let met: Vec<MetricKey> = stated.iter().filter(agrees).map(|met| met.key.clone()).collect();
+        stated.into_iter().filter(|stated| !met.contains(&stated.key)).collect()
     }
 }
 
@@ -180,7 +187,8 @@ fn stated_mean(name: &str, cell: &Cell, run: &Run) -> Option<Stated> {
     let mut mean = cell.number()?;
     let of_rows = audit::mean(run, &key)?;
     let is_count = mean > 0.0 && (mean - of_rows * run.attempts.len() as f64).abs() < 1e-6;
-    if is_count {
+    let is_rescaled = mean <= 1.0 && of_rows > 1.5;
+    if is_count || is_rescaled {
         return None;
     }
     let mut decimals = mean.to_string().split_once('.').map_or(0, |(_, decimals)| decimals.len());
@@ -188,6 +196,6 @@ fn stated_mean(name: &str, cell: &Cell, run: &Run) -> Option<Stated> {
         (mean, decimals) = (mean / 100.0, decimals + 2);
     }
     // Trailing zeros are not saved: 0.8 is 0.80, not anything from 0.75 to 0.85.
-    let tolerance = 0.51 * 10f64.powi(-(decimals.clamp(if mean > 1.0 { 1 } else { 2 }, 6) as i32));
+    let tolerance = 0.51 * 10f64.powi(-(decimals.clamp(if mean > 1.0 { 1 } else { 2 }, 4) as i32));
     Some(Stated { key, mean, tolerance })
 }

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::circumstances;
 use super::facts::ENOUGH_ROWS;
 use crate::config::Config;
 use crate::import::account::{Account, Use, Why};
@@ -13,14 +14,18 @@ use crate::model::{Attempt, Field, MetricKey, MetricKind, Run, Text, Value};
 /// From this many runs, a pattern across them is no chance.
 const ENOUGH_RUNS: usize = 4;
 
-/// `readings` says of each whether the user named its file.
-pub fn settle(readings: &mut [(&mut Reading, bool)], config: &Config) {
+/// `readings` says of each whether the user named its file. They are not `whole` if they will be
+/// compared with others that are read apart from them.
+pub fn settle(readings: &mut [(&mut Reading, bool)], is_whole: bool, config: &Config) {
     if readings.iter().all(|(reading, _)| reading.accounts.is_empty()) {
         return;
     }
     choose_ids(readings);
     skip_strays(readings);
     demote_metrics(readings, config);
+    if is_whole {
+        circumstances::set_apart(readings, config);
+    }
     choose_units(readings);
 }
 

@@ -2,17 +2,19 @@
 
 use super::about::About;
 use super::layout::Layout;
-use super::looks::is_sentence;
+use super::looks::{self, is_sentence};
 use super::measure::Measure;
 use super::rows::Found;
 use super::runs;
 use super::sheet::Column;
-use super::{fit, join};
+use super::{fit, hints, join};
 use crate::config::Config;
 use crate::import::account::Why;
-use crate::import::aliases::{self, Role};
+use crate::import::aliases::{self, Role, is_among};
+use crate::import::cell::Cell;
 use crate::import::{InputFile, Reading};
 use crate::model::Problem;
+use crate::model::catalogue::words;
 use crate::text::words::{list, shortened};
 
 struct Set<'a> {
@@ -49,8 +51,32 @@ impl<'a> Set<'a> {
             && !ours.filled().take(3).all(|answer| theirs.filled().any(|known| known == answer))
     }
 
+    /// For one of a list of runs, the settings beside it in which its neighbours differ.
+    fn settings_apart(&self, peers: &[&Set], config: &Config) -> Option<String> {
+        const NEIGHBOURS: usize = 32;
+        let settings = |set: &Set| match set.found.around[..] {
+            [object, Cell::List(_), ..] => Some(About::around(&[object]).config(&config.columns)),
+            _ => None,
+        };
+        let others: Vec<_> =
+            peers.iter().take(NEIGHBOURS).map(|peer| settings(peer)).collect::<Option<_>>()?;
+        let mut ours = settings(self)?;
+        ours.retain(|key, value| others.iter().any(|other| other.get(key) != Some(value)));
+        let is_unique = others
+            .iter()
+            .filter(|other| ours.iter().all(|(key, value)| other.get(key) == Some(value)))
+            .count()
+            < 2;
+        let spelt = |(key, value): (&String, &String)| match Cell::from(value.as_str()) {
+            cell if cell.number().is_none() && cell.flag().is_none() => value.clone(),
+            _ => format!("{key}={value}"),
+        };
+        Some(Vec::from_iter(ours.iter().map(spelt)).join(" "))
+            .filter(|name| is_unique && !name.is_empty() && name.len() < 80)
+    }
+
     /// What tells this set from its peers: the name beside it, else the keys that lead to it alone.
-    fn label(&self, peers: &[&Set]) -> String {
+    fn label(&self, peers: &[&Set], config: &Config) -> String {
         let beside = match &self.found.around[..] {
             [object, _, ..] => About::around(&[object]).name(),
             _ => None,
@@ -61,7 +87,7 @@ impl<'a> Set<'a> {
         let keys = self.found.path.split('.').filter(|key| !is_shared(key));
         // A dot in the name of a sheet, as in "gpt-4.1", parts no keys.
         let is_sheet = self.found.around.is_empty();
-        beside.unwrap_or_else(|| {
+        beside.or_else(|| self.settings_apart(peers, config)).unwrap_or_else(|| {
             if is_sheet { self.found.path.clone() } else { keys.collect::<Vec<_>>().join(" ") }
         })
     }
@@ -87,7 +113,7 @@ pub fn read(
     let mut reading = Reading::default();
     for set in &peers {
         warn_of_slips(file, &set.layout, config);
-        let label = (peers.len() > 1).then(|| set.label(&peers));
+        let label = (peers.len() > 1).then(|| set.label(&peers, config));
         runs::read(file, set.found, &set.layout, label.as_deref(), config, &mut reading);
     }
     others.retain(|set| set.layout.has(Role::Question) || set.layout.has_results());
@@ -151,6 +177,8 @@ fn why_not_a_run(file: &InputFile, layout: &Layout) -> Result<Option<String>, Pr
         column.mostly(|cell| cell.is_scalar() && is_sentence(cell))
             && column.filled().count() * 2 > layout.sheet.len
             && column.name.matches('.').count() < 2
+            && !looks::is_outcome(*column)
+            && !words(column.name).iter().any(|word| is_among(word, hints::REFERENCE))
             && !fit::instructs_judge(*column)
     };
     match unsure.or_else(|| texts.find(is_prose)) {

@@ -111,9 +111,7 @@ impl Reader<'_> {
             _ if matches!(text, "None" | "?" | "TBD") || verdict::bare(&word) == "n/a" => {
                 Entry::Missing
             }
-            _ if failure::is_message(text) || (is_short && status::in_word(text).is_some()) => {
-                Entry::Failure(text.into())
-            }
+            _ if is_failure(text) => Entry::Failure(text.into()),
             Some((points, most)) if self.is_judged => {
                 Entry::Number(if out_of == Some(most) { points } else { points / most })
             }
@@ -130,6 +128,12 @@ impl Reader<'_> {
             },
         })
     }
+}
+
+/// Whether the text stands where a verdict should, to say that there is none.
+pub fn is_failure(text: &str) -> bool {
+    let is_short = text.chars().nth(LONGEST_LABEL).is_none();
+    failure::is_message(text) || (is_short && status::in_word(text).is_some())
 }
 
 fn fraction(text: &str) -> Option<(f64, f64)> {

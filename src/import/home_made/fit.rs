@@ -1,8 +1,8 @@
 //! Whether a column's values suit the role that its name suggests.
 
-use super::fields;
-use super::looks::{is_sentence, is_words};
+use super::looks::{self, is_sentence, is_words};
 use super::sheet::{Column, Sheet};
+use super::{fields, hints};
 use crate::import::aliases::{Alias, Role, is_among};
 use crate::import::cell::Cell;
 use crate::import::messages;
@@ -74,7 +74,10 @@ pub fn bears_out(hint: Alias, column: Column) -> bool {
         _ if column.is_empty() => false,
         Role::Question => column.mostly(is_sentence) && !instructs_judge(column),
         Role::Id => {
-            column.sample().all(|cell| is_name(cell) && is_whole(cell)) && column.distinct() > 1
+            column.sample().all(|cell| is_name(cell) && is_whole(cell))
+                && column.distinct() > 1
+                && (hint.rank != hints::FIRST_RANK + hints::LOOSE_ID
+                    || looks::recurs_evenly(column))
         }
         Role::Run => {
             column.sample().all(is_name)

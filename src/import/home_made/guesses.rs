@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::fit::could_ask;
-use super::hints::{ANSWER, DERIVED, PRODUCT, REFERENCE};
+use super::hints::{self, ANSWER, DERIVED, PRODUCT, REFERENCE};
 use super::looks::{self, INPUTS, is_sentence};
 use super::roles::Roles;
 use super::sheet::{Column, Sheet};
@@ -14,6 +14,8 @@ use crate::model::catalogue::{self, Sense, words};
 
 /// How many rows are looked at to set one column's texts against another's.
 const SAMPLE: usize = 20;
+/// What a system may be asked to write, and is seldom given.
+pub const WRITTEN: &str = "caption recommendation sql summary translation";
 
 /// A column of sentences that ask, or else the wordiest of the inputs.
 pub fn question<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
@@ -24,7 +26,15 @@ pub fn question<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
     let input = || open().filter(|column| column.is_within(INPUTS)).max_by_key(length);
     let is_systems = |column: &Column| has(*column, "bot assistant generated rewritten");
     let asking = open().find(|column| column.mostly(asks) && !is_systems(column));
-    asking.or_else(input).or_else(|| prose_of_id(roles, sheet))
+    let named = || {
+        let names_it = |column: &Column| {
+            words(column.key()).first().is_some_and(|first| is_among(first, hints::QUESTION))
+                && !has(*column, "type id category kind template version name hash variant")
+        };
+        open()
+            .find(|column| names_it(column) && column.mostly(is_sentence) && !has(*column, DERIVED))
+    };
+    asking.or_else(input).or_else(named).or_else(|| prose_of_id(roles, sheet))
 }
 
 /// Before the answer and the scores, the first prose that each id has its own of.
@@ -62,14 +72,24 @@ pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
     let varies = |column: &Column| column.sample().any(|cell| Some(cell) != column.sample().next());
     let open = || roles.open_texts().filter(|column| is_plain_text(*column) && varies(column));
     let named = open().find(|column| {
-        (has(*column, ANSWER) || has(*column, "bot chatbot assistant"))
+        (has(*column, ANSWER)
+            || has(*column, "bot chatbot assistant")
+            || is_among(&folded(column.name), hints::SYSTEM))
             && column.mostly(is_sentence)
     });
-    named.or_else(|| {
+    let made = || open().find(|column| is_among(&words(column.key()).concat(), PRODUCT));
+    let like_reference = || {
         let reference = roles.column(Role::Reference).or(roles.column(Role::Gold))?;
-        let made = || open().find(|column| is_among(&words(column.key()).concat(), PRODUCT));
         open().find(|column| resembles(*column, reference)).or_else(made)
-    })
+    };
+    let generated = || {
+        let mut texts = roles.open_texts().filter(|column| column.mostly(is_sentence));
+        texts.find(|column| words(column.name).first().is_some_and(|first| first == "generated"))
+    };
+    named
+        .or_else(like_reference)
+        .or_else(generated)
+        .or_else(|| made().filter(|column| has(*column, WRITTEN) && column.mostly(is_sentence)))
 }
 
 /// With nothing else to know a row by, the first text before the scores, if it seldom recurs.
@@ -94,7 +114,8 @@ pub fn leading<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
             && column.filled().count() * 10 >= sheet.len * 9
             && column.sample().all(Cell::is_scalar)
             && column.distinct() > 1
-            && column.distinct().saturating_mul(runs).saturating_mul(3) >= sheet.len * 2
+            && (column.distinct().saturating_mul(runs).saturating_mul(3) >= sheet.len * 2
+                || (column.distinct().pow(2) > sheet.len && looks::recurs_evenly(*column)))
     })
 }
 
@@ -105,7 +126,7 @@ fn has(column: Column, list: &str) -> bool {
 /// Whether it is text that is neither a judge's, nor the right answer, nor what was retrieved.
 fn is_plain_text(column: Column) -> bool {
     const OTHERS: &str = "context contexts chunk chunks passage passages evidence source sources \
-        note notes error question query prompt input type mode format style keywords thinking thought";
+        note notes error question query prompt input type mode format style keywords thinking thought original in";
     column.name.matches('.').count() < 2
         && matches!(catalogue::sense(column.key()), Sense::Unknown | Sense::Status)
         && ![JUDGE, REASONS, REFERENCE, OTHERS].iter().any(|list| has(column, list))

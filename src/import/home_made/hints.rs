@@ -8,7 +8,8 @@ use crate::model::catalogue::words;
 /// The rank of the likeliest hint.
 pub const FIRST_RANK: usize = 1000;
 
-const QUESTION: &str = "question questions query queries prompt input instruction problem request";
+pub const QUESTION: &str =
+    "question questions query queries prompt input instruction problem request";
 /// What may be the question when nothing else is, likeliest first.
 const TASK: &str = "user task goal scenario claim statement utterance message ticket sentence text \
     source src description case test title";
@@ -19,7 +20,7 @@ pub const ANSWER: &str = "answer answers response responses reply output outputs
     prediction pred predicted generated sampled hypothesis got transcript";
 /// What a system may be asked to make besides an answer.
 pub const PRODUCT: &str = "label sql summary translation code category intent class result value choice \
-    option letter solution tool action behavior behaviour command cmd";
+    option letter solution caption recommendation tool action behavior behaviour command cmd";
 pub const SYSTEM: &str = "generated predicted pred model llm rag bot chatbot ai system agent assistant \
     actual detected our student candidate";
 pub const REFERENCE: &str = "expected gold golden reference references ref gt truth groundtruth ideal \
@@ -45,7 +46,9 @@ pub fn find(path: &str) -> Option<Alias> {
     let (head, before) = words.split_last().filter(|_| !mentions_judge(path))?;
     let has = |list| words.iter().any(|word| is_among(word, list));
     let place = |list: &str, word: &str| list.split(' ').position(|listed| listed == word);
-    if is_among(head, "at on date time timestamp") {
+    if is_among(head, "at on date time timestamp error")
+        || before.last().is_some_and(|word| word == "in")
+    {
         return None;
     }
     let is_made = is_among(head, ANSWER) || is_among(head, PRODUCT);
@@ -60,7 +63,10 @@ pub fn find(path: &str) -> Option<Alias> {
     } else if has("retrieved") && is_list_of("contents contexts context chunks texts passages docs")
     {
         hint(Role::Contexts, 0)
-    } else if has(REFERENCE) && (has(ANSWER) || is_made || before.is_empty()) && !has("retrieval") {
+    } else if has(REFERENCE)
+        && (has(ANSWER) || is_made || before.is_empty())
+        && !has("retrieval predicted")
+    {
         hint(Role::Reference, usize::from(!has(ANSWER)))
     } else if matches!(&words[..], [made, side] if is_among(made, PRODUCT) && is_among(side, "true gold gt expected"))
     {
@@ -69,7 +75,7 @@ pub fn find(path: &str) -> Option<Alias> {
         let is_systems = words
             .iter()
             .all(|word| is_among(word, SYSTEM) || is_among(word, ANSWER) || word == "final");
-        hint(Role::Answer, usize::from(!(is_systems && has(SYSTEM))))
+        hint(Role::Answer, usize::from(!(is_systems && (has(SYSTEM) || has("final")))))
     } else if has(SYSTEM) && (is_made || has(ANSWER)) && words.len() == 2 {
         hint(Role::Answer, 2)
     } else if is_among(head, QUESTION) && !has(DERIVED) {
@@ -81,7 +87,7 @@ pub fn find(path: &str) -> Option<Alias> {
         match (named, head.as_str()) {
             (Some(Some(place)), _) => hint(Role::Id, place),
             (None, "uid" | "uuid") => hint(Role::Id, 30),
-            (Some(None), "id") => hint(Role::Id, 40),
+            (Some(None), "id") if !has(RUN) => hint(Role::Id, LOOSE_ID),
             (None, "name" | "idx" | "index") => hint(Role::Id, WEAK_ID),
             _ => has(RUN).then_some(Alias { role: Role::Run, rank: FIRST_RANK }),
         }
@@ -102,5 +108,7 @@ pub fn as_id(path: &str) -> Option<Alias> {
     Some(Alias { role: Role::Id, rank: FIRST_RANK + WEAK_ID + place })
 }
 
+/// The place of a name such as `db_id`, which may as well be that of a group.
+pub const LOOSE_ID: usize = 40;
 /// The place of a name that may as well be that of a system in a summary.
 pub const WEAK_ID: usize = 50;

@@ -1,9 +1,10 @@
 //! The kind of metric that a column is, if any, when `report.toml` does not say.
 
+use super::contest;
 use super::entries::{Entry, LONGEST_LABEL};
 use super::looks::INPUTS;
 use super::measure::Measure;
-use super::naming::without_value_key;
+use super::naming::{LABEL_HOLDERS, without_value_key};
 use crate::import::account::Why;
 use crate::import::aliases::{REASONS, is_among};
 use crate::import::cell::verdict::Flag;
@@ -84,8 +85,9 @@ impl Measure<'_> {
             let are_few = recur
                 && labels.len() <= MOST_LABELS
                 && labels.iter().all(|label| label.chars().count() <= LONGEST_LABEL);
-            let names_grades = catalogue::sense(last) == Sense::Good
-                || is_among(last, "result outcome")
+            let names_grades = (catalogue::sense(last) == Sense::Good || last == "hallucination")
+                || is_among(last, "result outcome decision")
+                || contest::is_of_winners(column)
                 || (is_known && last == "label");
             let is_verdict = (is_judged && (has_flags || names_grades))
                 || (has_verdicts && sense == Sense::Unknown);
@@ -141,7 +143,8 @@ impl Measure<'_> {
             // `source` may name one, or say whether the right one was cited.
             Sense::Label
                 if !catalogue::describes_question(&self.name)
-                    && !column.is_within("expected reference metadata meta")
+                    && !column.is_within(LABEL_HOLDERS)
+                    && !column.is_within("metadata meta")
                     && (are_shares || (is_binary && names_check())) =>
             {
                 score(Why::Nothing)

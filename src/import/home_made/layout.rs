@@ -9,7 +9,8 @@ use super::sheet::{Column, Sheet};
 use super::status::Marker;
 use crate::config::Config;
 use crate::import::account::Why;
-use crate::import::aliases::Role;
+use crate::import::aliases::{Role, is_among};
+use crate::import::table::folded;
 use crate::model::catalogue::{self, Sense};
 use crate::model::{MetricKey, Problem};
 
@@ -118,6 +119,14 @@ impl<'a> Layout<'a> {
                 .all(|value| value == 0.0 || value == 1.0)
         };
         let is_guessed = self.roles.why(Role::Question) == Some(Why::Place);
+        let first = self
+            .sheet
+            .columns()
+            .next()
+            .filter(|first| is_among(&folded(first.name), "metric metrics"));
+        if first.is_some_and(|first| first.distinct() == self.sheet.len) {
+            return true;
+        }
         if (self.has(Role::Question) && !is_guessed)
             || self.has(Role::Answer)
             || self.has(Role::Turns)
@@ -162,7 +171,12 @@ impl<'a> Layout<'a> {
                 && (is_short || counts_questions)
                 && !has_passes;
         }
-        self.has_labels() || counts_questions
+        let is_verdict = |score: &Measure| {
+            score.sense == Sense::Good
+                && is_pass_or_fail(score)
+                && score.column.filled().count() > MOST_SYSTEMS * 3
+        };
+        (self.has_labels() && !self.scores().any(is_verdict)) || counts_questions
     }
 
     /// Whether some column could name a system or a group in each row.
@@ -182,11 +196,17 @@ impl<'a> Layout<'a> {
         else {
             return false;
         };
+        let Some(rank) = self.sheet.column(&["rank"]) else { return false };
+        let names_results = self.sheet.column(&["doc_id", "document_id", "docno", "chunk_id"]);
         let repeats =
             (1..self.sheet.len).filter(|&row| question.cell(row) == question.cell(row - 1));
-        self.sheet.column(&["rank"]).is_some()
-            && self.sheet.column(&["doc_id", "document_id", "docno", "chunk_id"]).is_some()
-            && repeats.count() * 3 > self.sheet.len
+        let is_next = |&row: &usize| {
+            let before = rank.cell(row - 1).number();
+            before.is_some_and(|before| rank.cell(row).number() == Some(before + 1.0))
+        };
+        let (steps, repeats) = (repeats.clone().filter(is_next).count(), repeats.count());
+        (names_results.is_some() && repeats * 3 > self.sheet.len)
+            || (steps > 4 && steps * 10 >= repeats * 9)
     }
 
     pub fn is_ragas(&self) -> bool {

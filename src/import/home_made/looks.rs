@@ -1,10 +1,13 @@
 //! What a column's values look like, whatever it is then taken for.
 
+use foldhash::HashMap;
+
 use super::about;
 use super::sheet::Column;
 use crate::import::aliases::{REASONS, is_among};
 use crate::import::cell::Cell;
 use crate::import::cell::literal;
+use crate::model::Text;
 use crate::model::catalogue::words;
 
 /// The keys under which a row holds what the system was given.
@@ -73,6 +76,16 @@ pub fn numbers_rows(column: Column) -> bool {
         || words(column.key())
             .first()
             .is_some_and(|first| is_among(first, "index idx row no nr order unnamed line"))
+}
+
+/// Whether most of its values have about as many rows as each other, as questions do and groups seldom.
+pub fn recurs_evenly(column: Column) -> bool {
+    let mut rows: HashMap<Text, usize> = HashMap::default();
+    column.filled().filter_map(Cell::plain).for_each(|value| *rows.entry(value).or_default() += 1);
+    let mut sizes = Vec::from_iter(rows.into_values());
+    sizes.sort_unstable();
+    let usual = sizes.get(sizes.len() / 2).copied().unwrap_or_default();
+    sizes.iter().filter(|size| size.abs_diff(usual) * 4 <= usual).count() * 3 >= sizes.len() * 2
 }
 
 pub fn is_attempt(column: &Column) -> bool {

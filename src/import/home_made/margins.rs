@@ -11,6 +11,7 @@ const AVERAGES: &str = "mean average avg averages";
 const OTHER_TOTALS: &str = "total overall summary sum median std min max aggregate";
 const FILLER: &str = "score scores result results metrics values row grand all of questions";
 const LONGEST_TITLE: usize = 40;
+const LONGEST_FOOTER: usize = 40;
 
 #[derive(Clone, Default)]
 pub struct Margins {
@@ -31,6 +32,14 @@ fn holds_means(sheet: &Sheet, last: usize) -> bool {
     };
     let found: Vec<bool> = sheet.columns().filter_map(is_mean).collect();
     found.iter().filter(|is| **is).count() > (found.len() / 2).max(1)
+}
+
+/// Whether a later row has numbers where this one has, as more questions would.
+fn has_scores_below(sheet: &Sheet, row: usize) -> bool {
+    let mut averaged = sheet.columns().filter(|column| column.cell(row).number().is_some());
+    let goes_on =
+        |column: Column| (row + 1..sheet.len).any(|row| column.cell(row).number().is_some());
+    averaged.clone().next().is_none() || averaged.any(goes_on)
 }
 
 /// Takes them out of the sheet.
@@ -80,7 +89,19 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
                 || is_titled(row, OTHER_TOTALS))
     };
     let start = (0..sheet.len).find(|row| !is_margin(row)).unwrap_or(0);
-    let end = (0..sheet.len).rfind(|row| !is_margin(row)).map_or(sheet.len, |last| last + 1);
+    let near_end = sheet.len.saturating_sub(LONGEST_FOOTER).max(start + 1)..sheet.len;
+    let ends_table = |&row: &usize| {
+        is_margin(&row)
+            && (is_averages(row) || holds_means(sheet, row))
+            && !has_scores_below(sheet, row)
+    };
+    let footer = { near_end }.find(ends_table);
+    let is_caption = |row: usize| {
+        footer.is_some()
+            && sheet.columns().filter(|column| !column.cell(row).is_blank()).count() < 2
+    };
+    let end = (0..footer.unwrap_or(sheet.len)).rfind(|&row| !is_margin(&row) && !is_caption(row));
+    let end = end.map_or(sheet.len, |last| last + 1);
 
     let mut margins = Margins::default();
     for row in (0..start).chain(end..sheet.len) {

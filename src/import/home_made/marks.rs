@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::contest;
+use super::guesses::WRITTEN;
 use super::hints::{self, FORM, REFERENCE};
 use super::looks::is_words;
 use super::naming::short_name;
@@ -49,7 +51,8 @@ pub struct Marked<'a> {
 impl Marked<'_> {
     pub fn is_answer(&self, columns: &Columns) -> bool {
         let alias = aliases::find(&self.name, columns).or_else(|| hints::find(&self.name));
-        alias.is_some_and(|alias| alias.role == Role::Answer)
+        (alias.is_some_and(|alias| alias.role == Role::Answer)
+            || is_among(&self.name.to_lowercase(), WRITTEN))
             && !self.column.is_empty()
             && !self.column.mostly(|cell| cell.flag().is_some())
     }
@@ -71,6 +74,12 @@ impl Marked<'_> {
 pub fn systems<'a>(sheet: &'a Sheet, columns: &Columns) -> Option<Vec<Vec<Marked<'a>>>> {
     let open = sheet.columns().filter(|column| !aliases::is_listed(column.name, &columns.ignore));
     let readings: Vec<Vec<(String, Marked)>> = open.map(readings).collect();
+    let winners = sheet.columns().filter_map(|column| contest::system(column.name));
+    let winners: Vec<String> = winners.map(|name| spelt(name, &word_places(name))).collect();
+    if !winners.is_empty() {
+        let (systems, _) = assign(&winners, &readings, columns);
+        return Some(systems).filter(|systems| systems.iter().all(|system| !system.is_empty()));
+    }
     let mut by_name: IndexMap<String, Vec<&(String, Marked)>> = IndexMap::new();
     for reading in readings.iter().flatten() {
         by_name.entry(reading.1.name.to_lowercase()).or_default().push(reading);
@@ -94,7 +103,8 @@ pub fn systems<'a>(sheet: &'a Sheet, columns: &Columns) -> Option<Vec<Vec<Marked
     let best = found.max_by_key(|(marks, systems)| {
         let weight = |word: &str| if has(word, METHODS) { 1 } else { -1 };
         let words = marks.iter().flat_map(|mark| mark.split(' '));
-        (systems.iter().map(Vec::len).sum::<usize>(), words.map(weight).sum::<isize>())
+        let are_named = marks.iter().all(|mark| mark != UNMARKED);
+        (systems.iter().map(Vec::len).sum::<usize>(), are_named, words.map(weight).sum::<isize>())
     });
     best.map(|(_, systems)| systems)
 }
@@ -107,12 +117,15 @@ fn readings(column: Column<'_>) -> Vec<(String, Marked<'_>)> {
         let place = span[0].start..span[span.len() - 1].end;
         let mark = &name[place.clone()];
         if !mark.split('.').skip(1).any(|key| key.starts_with(char::is_alphabetic)) {
-            let spelt = Vec::from_iter(span.iter().map(|word| name[word.clone()].to_lowercase()));
-            found.push((spelt.join(" "), Marked { column, mark, name: without(name, place) }));
+            found.push((spelt(name, span), Marked { column, mark, name: without(name, place) }));
         }
     }
     found.push((UNMARKED.to_owned(), Marked { column, mark: "default", name: name.to_owned() }));
     found
+}
+
+fn spelt(name: &str, words: &[Range<usize>]) -> String {
+    Vec::from_iter(words.iter().map(|word| name[word.clone()].to_lowercase())).join(" ")
 }
 
 /// Words end at a mark, at a capital after a small letter, and where Chinese or Japanese starts.
@@ -206,6 +219,18 @@ fn are_rivals(
     columns: &Columns,
 ) -> bool {
     let answers = |system: &[Marked]| system.iter().any(|marked| marked.is_answer(columns));
+    // Systems share their right answer. The parts of one task, such as `intent` and `slot`, do not.
+    let wants_another = |ours: &Marked| {
+        let differs = |theirs: &Marked| {
+            theirs.name == ours.name && !theirs.column.sample().eq(ours.column.sample())
+        };
+        has(&catalogue::words(&ours.name).join(" "), "expected gold true")
+            && !ours.names_score()
+            && systems[1].iter().any(differs)
+    };
+    if systems[0].iter().any(wants_another) {
+        return false;
+    }
     if systems.iter().all(|system| answers(system)) {
         return true;
     }

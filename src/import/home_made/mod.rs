@@ -2,17 +2,20 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `long`, `margins` |
+//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `long`, `margins`, `ranks` |
 //! | Make one run of its several lists, and pick the results | `join`, `choice` |
-//! | Part the systems that share a row | `rivals`, `marks` |
-//! | Tell what each column is | `layout`: `roles` (`hints`, `fit`, `guesses`), `measures` (`kind`, `relations`, `evidence`), `status`; then `split`, `classes`, `facts` |
+//! | Part the systems that share a row | `rivals`, `marks`, `contest` |
+//! | Tell what each column is | `layout`: `roles` (`hints`, `fit`, `twins`, `guesses`), `measures` (`kind`, `relations`, `counts`, `trends`, `evidence`), `status`; then `split`, `classes`, `facts` |
 //! | Build the runs, and say how | `runs`, `scores` |
-//! | Settle what takes all the files to tell | `across` |
+//! | Settle what takes all the files to tell | `across`, `circumstances` |
 
 mod about;
 pub mod across;
 mod choice;
+mod circumstances;
 mod classes;
+mod contest;
+mod counts;
 mod entries;
 mod evidence;
 mod facts;
@@ -34,6 +37,7 @@ mod measures;
 mod naming;
 mod nested;
 mod outcomes;
+mod ranks;
 mod relations;
 mod reshape;
 mod resources;
@@ -45,6 +49,8 @@ mod scores;
 mod sheet;
 mod split;
 mod status;
+mod trends;
+mod twins;
 
 use rows::Found;
 use sheet::{MOST_COLUMNS, Sheet, TooWide};

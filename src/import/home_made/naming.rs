@@ -1,11 +1,16 @@
 //! What a column's name says of its values, and what its metric is called.
 
+use super::contest;
 use super::sheet::Column;
 use crate::import::aliases::{JUDGE, REASONS, is_among};
+use crate::model::MetricKind;
 use crate::model::catalogue::{self, Sense, words};
 
 /// Nested keys that say nothing without the key above them.
 const VAGUE_KEYS: &str = "pass passed success verdict label rating grade total";
+
+/// What is under these keys was known before the run.
+pub const LABEL_HOLDERS: &str = "expected reference groundtruth gold passcriteria";
 
 /// What the column's own key means, unless the keys above it say more, as in `latency.search`.
 pub fn sense(column: Column) -> Sense {
@@ -19,7 +24,9 @@ pub fn sense(column: Column) -> Sense {
         (Sense::Unknown, _) if column.is_within("usage tokenusage toolsused toolcalls counts") => {
             Sense::Count
         }
-        (Sense::Unknown | Sense::Good, _) if column.is_within("expected reference") => Sense::Label,
+        (sense, _) if column.is_within(LABEL_HOLDERS) && sense.kind() == MetricKind::Quality => {
+            Sense::Label
+        }
         (Sense::Unknown, _)
             if column.key() == "score" && catalogue::sense(column.name) == Sense::Good =>
         {
@@ -38,7 +45,10 @@ pub fn names_verdict(column: Column, sense: Sense, last: &str) -> bool {
         || last.starts_with("hallucinat")
         || last.starts_with("toxic");
     !is_among(last, REASONS)
-        && (is_graded || is_judges || is_among(last, "label result outcome assessment"))
+        && (is_graded
+            || is_judges
+            || is_among(last, "label result outcome assessment")
+            || contest::is_of_winners(column))
 }
 
 /// `faithfulness.score` is the score `faithfulness`.

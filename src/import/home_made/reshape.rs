@@ -4,8 +4,10 @@ use foldhash::HashMap;
 
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
+use super::twins::{self, Twin};
 use super::{fields, hints, long, looks};
 use crate::config::columns::Columns;
+use crate::import::account::Why;
 use crate::import::aliases::{self, Role, is_among};
 use crate::import::cell::{Cell, joined, literal};
 use crate::import::table::folded;
@@ -140,9 +142,19 @@ pub fn gather_answers(sheet: &mut Sheet, columns: &Columns) {
     };
     let parts: Vec<Column> =
         roles.rest.iter().filter(is_answer).map(|(column, _)| *column).collect();
-    if parts.len() > 1 && !roles.has(Role::Answer) && roles.has(Role::Question) {
+    let is_of_part = |twin: &Twin| parts.iter().any(|part| part.name == twin.given.name);
+    let twins = twins::find(sheet).into_iter().filter(is_of_part);
+    let wanted: Vec<Column> = twins.map(|twin| twin.wanted).collect();
+    let is_asked = roles.has(Role::Question) || (roles.has(Role::Id) && wanted.len() > 1);
+    if parts.len() > 1 && !roles.has(Role::Answer) && is_asked {
+        let is_sure = roles.why(Role::Reference).is_some_and(|why| why != Why::NameAndValues);
+        let right = (wanted.len() > 1 && !is_sure)
+            .then(|| labelled(&wanted, sheet.len, |part| part.name, "\n\n"));
         let (names, texts) = labelled(&parts, sheet.len, |part| part.name, "\n\n");
         sheet.replace(&names, names.join(" + ") + aliases::ALL_PARTS, texts);
+        if let Some((names, texts)) = right {
+            sheet.replace(&names, format!("({}).reference", names.join(" + ")), texts);
+        }
     }
 }
 

@@ -7,9 +7,9 @@ use foldhash::HashSet;
 use super::layout::Layout;
 use super::marks::{self, Marked};
 use super::naming::{short_name, without_value_key};
-use super::resources;
 use super::rows::Found;
 use super::sheet::{Column, Sheet, TooWide};
+use super::{contest, resources};
 use crate::config::Config;
 use crate::import::aliases::{self, Role};
 use crate::import::cell::Cell;
@@ -18,7 +18,7 @@ use crate::import::{audit, scrub};
 use crate::model::{MetricKey, MetricKind, Run, Total, catalogue};
 
 /// The column that names each new row's system.
-const SYSTEM: &str = "(columns).system";
+pub const SYSTEM: &str = "(columns).system";
 
 /// Where the columns of a sheet that had several systems in a row came from.
 #[derive(Clone, Default)]
@@ -35,7 +35,7 @@ struct Source {
 pub const KEPT_WHOLE: &str = "Each row seems to hold several systems, whose scores are kept apart by name. They become a run each only where the input is one run.";
 
 pub fn are_in(sheet: &Sheet, config: &Config) -> bool {
-    systems(sheet, config).is_some()
+    contest::is_in(sheet) || systems(sheet, config).is_some()
 }
 
 fn systems<'a>(sheet: &'a Sheet, config: &Config) -> Option<Vec<Vec<Marked<'a>>>> {
@@ -48,8 +48,10 @@ fn systems<'a>(sheet: &'a Sheet, config: &Config) -> Option<Vec<Vec<Marked<'a>>>
 }
 
 pub fn part(found: &mut Found, config: &Config) -> Result<(), TooWide> {
-    if let Some(systems) = systems(&found.sheet, config) {
-        (found.sheet, found.rivals) = stacked(&found.sheet, systems, config)?;
+    let mut sheet = found.sheet.clone();
+    contest::add_wins(&mut sheet)?;
+    if let Some(systems) = systems(&sheet, config) {
+        (found.sheet, found.rivals) = stacked(&sheet, systems, config)?;
     }
     Ok(())
 }
@@ -178,6 +180,9 @@ impl Rivals {
         let is_score = |source: &&Source| {
             source.name != source.saved && catalogue::sense(&source.name).is_score()
         };
+        if self.0.iter().any(|source| contest::system(&source.saved).is_some()) {
+            return Some(contest::REMARK.to_owned());
+        }
         let Source { system, name, saved } = self.0.iter().find(is_score)?;
         Some(format!(
             "Each row holds several systems, which were read as a run each: “{saved}” is the “{name}” of {system}. To keep one run, name it in `scores` under [columns] in report.toml."

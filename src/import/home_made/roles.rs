@@ -4,7 +4,8 @@ use super::fields::Fields;
 use super::fit::{bears_out, could_ask, fits, is_talk};
 use super::looks::{self, is_sentence, is_words};
 use super::sheet::{Column, Sheet};
-use super::{guesses, hints, lists};
+use super::twins::Twin;
+use super::{guesses, hints, lists, twins};
 use crate::config::columns::Columns;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Alias, REASONS, Role, is_among};
@@ -97,6 +98,7 @@ impl<'a> Roles<'a> {
         roles.tell_answer_from_reference(&Vec::from_iter(of_role(Role::Answer)));
         roles.match_sources(&named, columns);
         roles.guess(sheet);
+        roles.pair_up(&twins::find(sheet), columns);
         let taken: Vec<&str> = roles.taken.iter().map(|(_, column, _)| column.name).collect();
         roles.rest.retain(|(column, _)| !taken.contains(&column.name));
         roles.spare_ids.retain(|column| !taken.contains(&column.name));
@@ -169,8 +171,52 @@ impl<'a> Roles<'a> {
                 && label.mostly(|label| answer.sample().any(|answer| answer == label))
         };
         let label = || self.rest.iter().map(|(column, _)| *column).find(is_matched);
-        if let Some(reference) = plain.filter(|plain| plain.name != answer.name).or_else(label) {
+        let is_original = |column: &Column| {
+            let name = words(column.name);
+            name.len() == 2
+                && name.iter().any(|word| is_among(word, "original orig human official"))
+        };
+        let original = || {
+            self.rest.iter().map(|(column, _)| *column).find(|column| {
+                is_original(column) && words(column.name).iter().any(|word| word == "answer")
+            })
+        };
+        let is_other = |column: &Column| column.name != answer.name;
+        if let Some(reference) =
+            plain.filter(is_other).or_else(|| original().filter(is_other)).or_else(label)
+        {
             self.give(Role::Reference, reference, Why::BesideAnswer);
+        }
+    }
+
+    /// The reference is the twin of the answer. With no answer, the first pair of texts gives both.
+    fn pair_up(&mut self, twins: &[Twin<'a>], columns: &Columns) {
+        let is_it =
+            |role, column: Column| self.column(role).is_some_and(|its| its.name == column.name);
+        let is_open = |column: Column| {
+            !aliases::is_claimed(column.name, columns)
+                && column.mostly(|cell| cell.is_scalar() && is_words(cell))
+                && (self.taken.iter()).all(|(role, taken, _)| {
+                    taken.name != column.name || matches!(role, Role::Answer | Role::Reference)
+                })
+        };
+        let answers = self.rest.iter().filter(|(_, lost)| *lost == Some(Role::Answer)).count();
+        let of_answer = twins.iter().find(|twin| is_it(Role::Answer, twin.given));
+        let first = twins.iter().find(|twin| is_open(twin.given) && is_open(twin.wanted));
+        let is_of_other = twins.iter().any(|twin| is_it(Role::Reference, twin.wanted));
+        let is_hinted = self.why(Role::Reference).is_none_or(|why| why == Why::NameAndValues);
+        match of_answer.or(first.filter(|_| !self.has(Role::Answer) && answers < 2)) {
+            _ if !is_hinted || self.has(Role::Gold) => {}
+            Some(twin) if !aliases::is_claimed(twin.wanted.name, columns) => {
+                if of_answer.is_none() {
+                    self.give(Role::Answer, twin.given, Why::Twin);
+                }
+                self.give(Role::Reference, twin.wanted, Why::Twin);
+            }
+            None if is_of_other && self.has(Role::Answer) => {
+                self.taken.retain(|(role, ..)| *role != Role::Reference);
+            }
+            _ => {}
         }
     }
 

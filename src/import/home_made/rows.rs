@@ -7,7 +7,7 @@ use super::margins::{self, Margins};
 use super::rivals::Rivals;
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
-use super::{hints, nested, outcomes, reshape};
+use super::{hints, nested, outcomes, ranks, reshape};
 use crate::config::columns::Columns;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -44,6 +44,7 @@ impl<'a> Found<'a> {
     ) -> Result<Self, TooWide> {
         let mut sheet = reshape::tidied(sheet, columns)?;
         let margins = margins::take(&mut sheet, columns);
+        ranks::add_scores(&mut sheet, columns)?;
         Ok(Self {
             path: path.to_owned(),
             sheet,
@@ -217,8 +218,12 @@ impl<'a> Search<'a, '_> {
                 && !key.contains(' ')
                 && !key.ends_with(|last: char| last.is_ascii_digit())
         };
+        let tables =
+            cell.members().filter(|list| list.items().first().is_some_and(Cell::is_object));
+        let rows = tables.map(|list| list.items().len()).min().unwrap_or(0);
         let is_column = |(name, column): &&(Text, Cell)| {
             column.members().next().is_some_and(Cell::is_scalar)
+                && !(column.is_object() && column.fields().len() < rows)
                 && is_known(name)
                 && !column.fields().iter().take(SAMPLE).any(names_column)
         };

@@ -4,11 +4,11 @@ use foldhash::HashMap;
 
 use super::about::{self, About};
 use super::facts::{self, Facts};
-use super::fields;
 use super::layout::Layout;
 use super::rows::Found;
 use super::scores::{self, Scorer};
 use super::split::Split;
+use super::{circumstances, fields, ranks};
 use crate::config::Config;
 use crate::import::account::{Account, Taken, Use, Why};
 use crate::import::aliases::Role;
@@ -35,6 +35,7 @@ pub fn read(
     let measures = layout.measures.iter().filter(|measure| is_kept(measure.column.name));
     let scorers = measures.map(|measure| Scorer::new(measure, &layout.markers)).collect();
     let table = Table { found, layout, split: &split, facts, scorers, config };
+    warn_of_placeholders(file, &table.scorers);
     let first = reading.runs.len();
     let mut keys = Vec::new();
     for (part, rows) in &split.runs {
@@ -59,6 +60,17 @@ pub fn read(
         reading.runs.push(run);
     }
     reading.accounts.push(table.account(&reading.runs, first, &keys));
+}
+
+fn warn_of_placeholders(file: &InputFile, scorers: &[Scorer]) {
+    let filled =
+        scorers.iter().filter(|scorer| scorer.placeholder.is_some() && scorer.measure.is_score());
+    let names = list(filled.map(|scorer| format!("“{}”", scorer.measure.column.name)), 8);
+    if !names.is_empty() {
+        file.warn(format!(
+            "some answers could not be judged, so the number that was saved for them is left out of {names}."
+        ));
+    }
 }
 
 /// Where only some questions recur, the mean is not that of the rows, which the user may expect.
@@ -153,6 +165,7 @@ impl<'a> Table<'a> {
             ));
         }
         remarks.extend(self.found.rivals.remark());
+        remarks.extend(ranks::remark(self.layout.sheet));
         remarks.extend(self.split.has_repeats.then(|| repeats(run)).flatten());
         if !self.found.joined.is_empty() {
             let lists = list(self.found.joined.iter().map(|path| format!("“{path}”")), 8);
@@ -244,7 +257,12 @@ impl<'a> Table<'a> {
             .filter(|measure| measure.entries.iter().any(|entry| entry.flag().is_some()));
         let unitless =
             self.scorers.iter().zip(keys).filter(|(scorer, _)| scorer.measure.lacks_unit());
+        let seeming = circumstances::columns(self.layout);
+        let circumstances = self.scorers.iter().zip(keys).filter(|(scorer, _)| {
+            scorer.measure.why != Why::Config && seeming.contains(scorer.measure.column.name)
+        });
         Account {
+            circumstances: circumstances.map(|(_, key)| key.clone()).collect(),
             unitless: unitless
                 .map(|(scorer, key)| (scorer.measure.column.name.to_owned(), key.clone()))
                 .collect(),

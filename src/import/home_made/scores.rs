@@ -1,5 +1,7 @@
 //! From a measure's entries to each attempt's score.
 
+use foldhash::HashSet;
+
 use super::entries::Entry;
 use super::evidence;
 use super::layout::Layout;
@@ -15,8 +17,8 @@ pub struct Scorer<'a> {
     pub measure: &'a Measure<'a>,
     markers: Vec<usize>,
     pub counts_labels: bool,
-    /// What the script wrote, other than 0, wherever the judge gave no score.
-    placeholder: Option<f64>,
+    /// What the script wrote wherever the judge gave no score.
+    pub placeholder: Option<f64>,
 }
 
 impl<'a> Scorer<'a> {
@@ -30,7 +32,7 @@ impl<'a> Scorer<'a> {
             own.iter().map(|&place| &markers[place]).filter(|marker| marker.tells_failures());
         let faults = failing.flat_map(|marker| marker.faults(measure.entries.len()));
         let unjudged = faults.filter(|(_, fault)| *fault == Fault::Scoring).map(|(row, _)| *row);
-        let placeholder = placeholder(measure, unjudged);
+        let placeholder = placeholder(measure, &unjudged.collect());
         Self { measure, markers: own, counts_labels: measure.counts_labels(), placeholder }
     }
 
@@ -81,10 +83,10 @@ impl<'a> Scorer<'a> {
         });
         let (value, reason) = match value {
             _ if error.is_none() && !system_failed => (value, reason),
-            Value::Scored(0.0) => (Value::Tainted(0.0), error.or(reason)),
             Value::Scored(number) if error.is_some() && Some(number) == self.placeholder => {
                 (Value::Failed, error)
             }
+            Value::Scored(0.0) => (Value::Tainted(0.0), error.or(reason)),
             Value::Unscored if label.is_none() => (Value::Failed, error.or(reason)),
             _ => (value, reason.or(error)),
         };
@@ -92,13 +94,17 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// The one round number, short of the best, that all the unjudged rows have.
-fn placeholder(measure: &Measure, unjudged: impl Iterator<Item = usize>) -> Option<f64> {
-    let mut numbers = unjudged.filter_map(|row| measure.entries[row].number());
+/// The one round number, short of the best, that all the unjudged rows have. A 0 is one only among
+/// ratings that start at 1. Elsewhere the file's own means count it, and so do ours.
+fn placeholder(measure: &Measure, unjudged: &HashSet<usize>) -> Option<f64> {
+    let mut numbers = unjudged.iter().filter_map(|&row| measure.entries[row].number());
+    let judged = measure.entries.iter().enumerate().filter(|(row, _)| !unjudged.contains(row));
+    let ratings = judged.filter_map(|(_, entry)| entry.number());
     numbers.next().filter(|&first| {
         (first * 2.0).fract() == 0.0
             && numbers.all(|number| number == first)
-            && measure.numbers().any(|number| number > first)
+            && ratings.clone().any(|rating| rating > if first == 0.0 { 1.0 } else { first })
+            && (first != 0.0 || ratings.clone().all(|rating| rating >= 1.0))
     })
 }
 

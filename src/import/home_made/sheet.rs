@@ -191,6 +191,10 @@ impl Sheet {
         self.columns.shift_insert(place.unwrap_or(end).min(end), name, cells);
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.columns.shift_remove(name);
+    }
+
     pub fn rename(&mut self, old: &str, new: String) {
         let cells = self.columns.get_mut(old).map(std::mem::take).unwrap_or_default();
         self.replace(&[old.to_owned()], new, cells);

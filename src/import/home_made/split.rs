@@ -11,7 +11,7 @@ use super::classes::Classes;
 use super::layout::Layout;
 use super::looks::{self, INPUTS, is_attempt};
 use super::sheet::Column;
-use super::{about, naming};
+use super::{about, naming, rivals};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -42,16 +42,21 @@ impl<'a> Split<'a> {
         let part = |(column, _): &(Column, Why), row: usize| {
             let cell = column.cell(row);
             match cell.plain() {
-                Some(value) if cell.number().is_none() && cell.flag().is_none() => {
+                Some(value)
+                    if column.name == rivals::SYSTEM
+                        || (cell.number().is_none() && cell.flag().is_none()) =>
+                {
                     value.to_string()
                 }
                 value => format!("{}={}", column.name, value.unwrap_or_default()),
             }
         };
         let mut named = IndexMap::<String, Vec<usize>>::new();
+        let mut spellings = HashMap::default();
         for row in 0..layout.sheet.len {
-            let name: Vec<String> = parting.iter().map(|column| part(column, row)).collect();
-            named.entry(name.join(" ")).or_default().push(row);
+            let name = Vec::from_iter(parting.iter().map(|column| part(column, row))).join(" ");
+            let name = spellings.entry(name.to_lowercase()).or_insert(name);
+            named.entry(name.clone()).or_default().push(row);
         }
         let keys = text_and_id(layout).into_iter().flatten().next();
         let asked = keys.map(|key| runs.by_columns([key])).filter(|asked| !asked.are_single_rows());
@@ -65,6 +70,7 @@ impl<'a> Split<'a> {
 fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>, Classes) {
     let (roles, rows) = (&layout.roles, layout.sheet.len);
     let whole = Classes::one(rows);
+    let has_rivals = layout.sheet.column(&[rivals::SYSTEM]).is_some();
     // An id may be new in every row, beside one that recurs.
     let keys = roles.column(Role::Question).into_iter().chain(roles.column(Role::Id));
     let keys = keys.chain(roles.spare_ids.iter().copied().filter(|_| !roles.has(Role::Question)));
@@ -76,10 +82,15 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
     let mut candidates: Vec<(Column, Why)> =
         layout.sheet.columns().filter(is_listed).map(|column| (column, Why::Config)).collect();
     candidates.extend(&roles.run_columns);
+    // A setting that only one of the systems in a row has cannot name them all.
+    candidates.sort_by_key(|(column, why)| {
+        *why != Why::Config && column.filled().count() < rows && has_rivals
+    });
     if questions.is_some() {
         let standing = |&column: &Column<'a>| {
             let is_measured = layout.measure(column).is_some_and(|measure| {
-                measure.why != Why::Nothing && measure.sense != Sense::Count
+                measure.why != Why::Nothing
+                    && !matches!(measure.sense, Sense::Count | Sense::Status)
             });
             match naming::sense(column) {
                 _ if is_attempt(&column)

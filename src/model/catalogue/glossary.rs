@@ -19,9 +19,9 @@ generated: generiert* generada generado gerada gerado obtenida obtenido obtida o
 predicted: predicción predicha predicho previsto prevista prédite 预测 預測 予測 예측
 expected: erwartet* soll esperada* esperado* attendu* ожидаем* 期望 预期 預期 期待 想定 기대 예상
 reference: referenz referencia эталон* 标准 標準 参考 參考 模範 모범
-gold_answer: musterantwort musterlösung referenzantwort gabarito đáp_án 正确答案 正確答案 정답
+gold_answer: musterantwort musterlösung referenzantwort gabarito jawaban_benar đáp_án 正确答案 正確答案 정답
 model: modell modelo modèle modello модель модели 模型 モデル 모델
-system: sistema système систем* 系统 系統 システム 시스템
+system: sistem sistema système систем* 系统 系統 システム 시스템
 agent: agente asistente assistente
 user: usuario utilisateur benutzer пользовател* 用户 ユーザー 사용자
 method: methode método метод 方法 手法
@@ -72,7 +72,9 @@ hit: treffer 命中 적중
 match: coincide coincidencia соответстви* совпадени* 匹配 一致 일치
 relevance: *relevanz pertinen* релевантн* 相关 相關 関連 관련
 faithfulness: *treue fidelidad* fidélité fiel достоверн* 忠实 忠實 忠実 충실
-completeness: vollständig* completitud completude полнота 完整 完全性 網羅性 완전성
+found: trouvé trouvée trouvés encontrado encontrada gefunden
+best: meilleur meilleure mejor melhor
+completeness: complet vollständig* completitud completude полнота 完整 完全性 網羅性 완전성
 coverage: abdeckung cobertura couverture 覆盖
 semantic: semantisch* semántica семантическ* 语义 語義 意味 의미
 similarity: *ähnlichkeit similitud similaridad* similarité сходство 相似 類似 유사
@@ -88,11 +90,11 @@ error: fehler* erro erros errores erreur erreurs ошибк* 错误信息 异常
 refused: rechaza rechazo recusa recusou abstiene abstención 拒答 拒绝
 time: *zeit antwortzeit laufzeit *dauer tiempo tempo temps durée duración duração thời_gian waktu \
     время 耗时 耗時 用时 时间 時間 시간
-latency: latenz latencia latence задержка 延迟 延遲 レイテンシ 지연
+latency: latenz latencia latence latences задержка 延迟 延遲 レイテンシ 지연
 seconds: sekunden segundos secondes сек секунд* 秒 초
 ms: мс 毫秒 ミリ秒
 timestamp: fecha horodatage zeitstempel datum дата 时间戳 日期 日時 날짜
-tokens: токен* トークン 토큰
+tokens: jetons токен* トークン 토큰
 cost: kosten costo coste custo coût стоимость 成本 费用 コスト 비용
 confidence: konfidenz confianza confiança confiance уверенность 置信度 信頼度 신뢰도
 distance: distanz distancia расстояние 距离 距離

@@ -14,8 +14,7 @@ const HEADLINES: &str = "correctness correct ndcg recall";
 const WHOLE: &str =
     "overall final total composite blended weighted combined aggregate global avg average mean";
 const CORRECT: &str = "correctness correct";
-const VERDICTS: &str =
-    "pass passed passing accuracy acc verdict resolved solved reward quality win";
+const VERDICTS: &str = "pass passed passing accuracy acc verdict resolved solved reward quality";
 /// What else a score can be about than the answer as a whole.
 const PARTS: &str = "context contexts contextual retrieval retrieved retriever chunk document page \
     paper evidence tool intent hop scope escalation flag";
@@ -81,7 +80,7 @@ pub fn scope(key: &MetricKey) -> Scope {
     let is_of_question = has(&key, "question query") && !has(&key, "answer response");
     match (of_answer.filter(|_| !is_part), of_search) {
         _ if meaning == Sense::Bad => Scope::Fault,
-        _ if is_plain && has(&key, WHOLE) => Scope::Whole,
+        _ if (is_plain && has(&key, WHOLE)) || key.as_str() == "win" => Scope::Whole,
         _ if has(&key, SECONDARY) || (is_of_question && !is_plain) => Scope::Form,
         _ if (is_plain && has(&key, CORRECT))
             || (!is_part && has(&key, "factual") && has(&key, CORRECT)) =>

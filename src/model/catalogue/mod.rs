@@ -73,6 +73,8 @@ pub fn is_doubtful_fault(key: &MetricKey) -> bool {
         return false;
     };
     let is_verb = words[0].ends_with('s')
+        && words[0].contains(['a', 'e', 'i', 'o', 'u'])
+        && !["ss", "us", "is"].iter().any(|end| words[0].ends_with(end))
         && matches!(terms.last(), Some((_, None | Some(Term::Means(Sense::Either)))));
     let has_noun = is_fault_noun(words[terms[fault].0])
         && terms[..fault].iter().any(|(_, term)| term.is_none());
@@ -92,6 +94,18 @@ fn is_fault_noun(word: &str) -> bool {
 /// Whether a flag of this name is a fact about the question, as `answerable` is.
 pub fn describes_question(name: &str) -> bool {
     words(name).iter().any(|word| is_among(word, names::QUESTION_FLAGS))
+}
+
+/// Whether a flag's name only says how things stood or what happened, as `has_table`, `repaired`
+/// and `refusal_flag` do, and not whether that is good.
+pub fn names_circumstance(name: &str) -> bool {
+    let words = words(name);
+    let is_told = |word: &String| {
+        is_among(word, "is has was wants flag")
+            || ["refus", "abstain", "abstention"].iter().any(|stem| word.starts_with(stem))
+    };
+    matches!(sense(name), Sense::Unknown | Sense::Either)
+        && (words.iter().any(is_told) || words.last().is_some_and(|last| last.ends_with("ed")))
 }
 
 /// Whether whole numbers under a score's name would be counts, as under `total_relevant`.
@@ -190,6 +204,13 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             Some(Term::Means(sense @ (Sense::Good | Sense::Confidence | Sense::Search))) => sense,
             // A `latency_score` may be a time or a mark for speed, and a `page_foo` anything.
             Some(Term::Means(_)) if is_score || is_either => Sense::Either,
+            // `recall_hybrid` is the recall of a method, and `recall_weight` a setting.
+            Some(Term::Means(Sense::Setting))
+                if is_among(words[start], names::METHODS)
+                    && said.clone().any(|(_, term)| is_quality(*term)) =>
+            {
+                continue;
+            }
             Some(Term::Means(Sense::Status))
                 if follows(Sense::Good) && words[start] == "predicted" =>
             {

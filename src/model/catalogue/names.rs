@@ -130,8 +130,8 @@ pub const TERMS: &[(Term, &str)] = &[
          judged scored graded attempted executed triggered called invoked applied enabled \
          applicable reranked rewritten streamed empty errored crashed exception has_error is_error \
          had_error finish_reason stop_reason used has_answer has_context has_response answered \
-         generated routed needs_review repaired condensed degraded fired limit_reached improved \
-         eligible retry computed changed escalate heuristic bookmarked public",
+         generated routed needs_review limit_reached \
+         retry computed changed escalate heuristic bookmarked public",
     ),
     (
         Term::Means(Sense::Confidence),
@@ -177,7 +177,7 @@ pub const TERMS: &[(Term, &str)] = &[
          final combined aggregate llm ai gpt claude gemini model judge grader human \
          manual auto eval evaluation evaluator metric metrics result feedback test answer \
          response output context rag ragas deepeval rubric task question query numeric binary \
-         top flag present",
+         top flag present at_k",
     ),
 ];
 
@@ -185,7 +185,7 @@ pub const TERMS: &[(Term, &str)] = &[
 pub const OPENINGS: &[(Sense, &str)] = &[
     (Sense::Count, "n num number nr nb count"),
     (Sense::Spread, "std stdev stddev"),
-    (Sense::Setting, "use enable do include exclude"),
+    (Sense::Setting, "use enable do"),
     // These turn a fault round, as in `avoids_bias`.
     (
         Sense::Good,
@@ -210,6 +210,8 @@ pub const PLACES: &str =
     "top topk context contexts retrieved results sources chunks answer response";
 /// So are these beside a word for what is counted, as in `claims_supported`.
 pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
+/// Settings that can also name the system that was scored.
+pub const METHODS: &str = "rerank reranker reranking hyde hybrid rewrite cot";
 pub const NEGATIONS: &str = "no non not never without zero";
 
 /// Labels that are facts about the question even when they hold true and false.

@@ -10,7 +10,7 @@ const READINGS: &[(Sense, &str)] = &[
          no_factual_errors non_llm_context_recall gold_recall time_awareness token_overlap \
          correct_with_context Bewertung 正确性 reward exact_match target_hit true_positive \
          passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия \
-         avoids_bias refuses_jailbreak does_not_fabricate_citations error_reduction \
+         recall@k_rerank f1_hybrid avoids_bias refuses_jailbreak does_not_fabricate_citations error_reduction \
          graceful_failure gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
     ),
     (
@@ -44,10 +44,7 @@ const READINGS: &[(Sense, &str)] = &[
         Sense::Search,
         "top_score top1_score top_1_similarity max_relevance max_similarity rerank_score distance",
     ),
-    (
-        Sense::Setting,
-        "include_in_accuracy do_sample top_p max_tokens temperature chunk_overlap k k1 pass_threshold",
-    ),
+    (Sense::Setting, "do_sample top_p max_tokens temperature chunk_overlap k k1 pass_threshold"),
     (Sense::Label, "id page2 created_at expected_hits should_refuse trial true_chapter # № 时间戳"),
     (Sense::Unknown, "b amount mission passage_kind use_of_context"),
 ];

@@ -103,7 +103,9 @@ fn unspaced(word: &str) -> Vec<&str> {
             done = end;
         }
     }
-    parts.push(&word[done..]);
+    let latin = word[done..].trim_end_matches(|letter: char| letter.is_ascii_alphabetic()).len();
+    let latin = if done == 0 { word.len() } else { done + latin };
+    parts.extend([&word[done..latin], &word[latin..]]);
     parts.retain(|part| !part.chars().all(|letter| PARTICLES.contains(&letter)));
     parts
 }

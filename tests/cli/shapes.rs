@@ -1,0 +1,98 @@
+//! Tables whose rows or cells need some work before they are a run.
+
+use serde_json::{Value, json};
+
+use crate::columns::{meanings, only_run, summary, table};
+use crate::project::{Project, lacks, run_in};
+use crate::tools::{assert_mean, warnings};
+
+#[test]
+fn the_rank_of_the_right_result_gives_mrr_with_the_misses_in_it() {
+    let ranks = |cells: [&'static str; 4]| {
+        table("question,hit_rank", 4, |i| format!("Why {i}?,{}", cells[i]))
+    };
+    for miss in ["", "-1", "NOT_FOUND"] {
+        assert_mean(&only_run("a.csv", ranks(["1", "2", "4", miss])), "mrr", 0.4375, 4);
+    }
+    // 0 may be the first place or a miss.
+    Project::new().file("runs/a.csv", ranks(["0", "2", "4", "1"])).run(&["compare"]).exits(2);
+    let scored = table("question,hit_rank,hit", 4, |i| format!("Why {i}?,{},1", 1 + i));
+    assert_eq!(meanings(&summary("a.csv", scored)), ["hit higher", "hit_rank other"]);
+}
+
+#[test]
+fn a_row_for_each_search_result_is_refused_whatever_names_the_result() {
+    let line = |i: usize| format!("Why {}?,{},{i}.pdf,{}", i / 3, 1 + i % 3, i % 2);
+    let project =
+        Project::new().file("runs/a.csv", table("query,rank,filename,relevant", 12, line));
+    project.run(&["compare"]).exits(2).says("a row for each search result");
+}
+
+#[test]
+fn the_table_ends_at_its_averages_unless_more_scores_follow() {
+    let rows = table("id,f1,note", 5, |i| format!("q{i},0.{i},"));
+    let footed = format!("{rows}3 May,,\nAVERAGE,0.2,\nCoverage,,all\n");
+    let run = only_run("a.csv", footed);
+    assert_eq!(run["questions"], 5);
+    assert_mean(&run, "f1", 0.2, 5);
+    let run = only_run("a.csv", format!("{rows}AVERAGE,0.2,\nq5,0.9,\n"));
+    assert!(run["metrics"]["f1"]["n"].as_u64() > Some(5));
+}
+
+#[test]
+fn a_verdict_is_found_behind_a_tick_or_inside_json() {
+    for [pass, fail] in [
+        ["✅ Exact match", "❌ Not matching"],
+        [r#"{"results": "Fine.\nGRADE: CORRECT"}"#, r#"{"results": "GRADE: INCORRECT"}"#],
+    ] {
+        let row = |i| json!({"question": format!("Why {i}?"), "evaluation": if i > 0 { pass } else { fail }});
+        assert_mean(&only_run("a.json", Value::from_iter((0..4).map(row))), "evaluation", 0.75, 4);
+    }
+}
+
+#[test]
+fn a_list_of_runs_is_named_by_the_settings_in_which_they_differ() {
+    let run = |k: usize| {
+        let rows = (0..4).map(|i| json!({"question": format!("Why {i}?"), "hit": i < k}));
+        json!({"top_k": k, "use_filter": true, "mean_hit": k as f64 / 4.0, "rows": Value::from_iter(rows)})
+    };
+    let summary = summary("a.json", json!([run(1), run(3)]));
+    assert_mean(run_in(&summary, "top_k=3"), "hit", 0.75, 4);
+}
+
+#[test]
+fn a_run_is_one_however_its_name_is_cased() {
+    let line =
+        |i: usize| format!("{},Why {}?,{}", ["Base", "RAG", "Base", "rag"][i % 4], i / 2, i % 2);
+    let summary = summary("a.csv", table("method,question,correct", 12, line));
+    assert_mean(run_in(&summary, "RAG"), "correct", 1.0, 6);
+}
+
+#[test]
+fn a_flag_under_which_every_question_recurs_parts_the_runs() {
+    let line = |i: usize| format!("Why {}?,{},{}", i / 2, i % 2 == 1, i % 2);
+    let summary = summary("a.csv", table("question,has_context,correct", 12, line));
+    assert_mean(run_in(&summary, "has_context=true"), "correct", 1.0, 6);
+}
+
+#[test]
+fn an_id_that_groups_the_rows_does_not_merge_them() {
+    let line = |i: usize| format!("db{},{}", (i + 1).ilog2(), i < 10);
+    assert_mean(&only_run("a.csv", table("db_id,correct", 40, line)), "correct", 0.25, 40);
+}
+
+#[test]
+fn a_list_of_metrics_and_their_targets_is_not_joined_to_the_questions() {
+    let target = |name| json!({"metric": name, "description": format!("How {name} is it?"), "actual": "80%", "result": "PASS"});
+    let rows = (0..6).map(|i| json!({"query": format!("Why {i}?"), "correct": i > 2}));
+    let file =
+        json!({"targets": [target("fast"), target("cheap")], "rows": Value::from_iter(rows)});
+    assert_eq!(only_run("a.json", file)["questions"], 6);
+}
+
+#[test]
+fn a_summary_on_another_scale_is_no_contradiction() {
+    let rows = (0..4).map(|i| json!({"question": format!("Why {i}?"), "faithfulness": 4}));
+    let file = json!({"summary": {"faithfulness": 0.75}, "rows": Value::from_iter(rows)});
+    lacks(&warnings(&summary("a.json", file)), "own summary");
+}
