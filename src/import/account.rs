@@ -70,6 +70,8 @@ pub enum Why {
     Contrary,
     /// It has a score's name, but may be the search's own.
     Doubted,
+    /// It has a score's name, but may be what the system itself said or decided.
+    Output,
     /// The same questions recur under each of its values.
     Recurs,
     TellsApart,
@@ -82,6 +84,13 @@ pub enum Why {
     NewInEveryRun,
     Empty,
     Nothing,
+}
+
+impl Why {
+    /// Whether the direction that the name gives is only assumed.
+    pub fn is_doubt(self) -> bool {
+        matches!(self, Self::Contrary | Self::Doubted | Self::Output)
+    }
 }
 
 impl Role {

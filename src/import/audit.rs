@@ -4,8 +4,8 @@
 use indexmap::{IndexMap, IndexSet};
 use unicode_normalization::UnicodeNormalization;
 
-use super::InputFile;
-use crate::model::{Field, MetricKey, Run, Score, Text, Value};
+use super::{InputFile, failure};
+use crate::model::{Attempt, Field, MetricKey, Run, Score, Text, Value};
 use crate::text::number;
 use crate::text::words::{counted, list};
 
@@ -40,6 +40,15 @@ pub fn check(file: &InputFile, run: &Run, stated: &[Stated]) {
             "{subject}{} could not be judged, yet got a 0 that went into {}. Such a score counts in the mean, as the file has it, but is left out of comparisons.",
             counted(failed().count(), "answer"),
             list(keys, 8),
+        ));
+    }
+    let is_message = |attempt: &&Attempt| {
+        attempt.error.is_none() && attempt.answer.as_deref().is_some_and(failure::stands_for_answer)
+    };
+    if let count @ 1.. = run.attempts.iter().filter(is_message).count() {
+        file.warn(format!(
+            "{subject}an error message was saved in place of {}, and is scored like any other. Save it under `error` to leave it out of comparisons.",
+            counted(count, "answer"),
         ));
     }
     for Stated { key, mean: stated, .. } in stated.iter().filter(|stated| !stated.is_met(run)) {

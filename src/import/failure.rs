@@ -24,10 +24,29 @@ pub fn brief(message: &str) -> Text {
     }
 }
 
-/// A test runner saves why a test failed as its error, and that 0 is earned.
+/// A test runner saves why a test failed as its error, and a database why the model's SQL did.
+/// Such a 0 is earned.
 pub fn is_assertion(error: &str, is_answered: bool) -> bool {
-    let opening = error[..error.floor_char_boundary(14)].to_lowercase();
-    opening.starts_with("assert") || (opening.starts_with("expected ") && is_answered)
+    const OF_SQL: [&str; 7] = [
+        "no such column",
+        "no such table",
+        "no such function",
+        "syntax error",
+        "ambiguous column",
+        "unknown column",
+        "binder error",
+    ];
+    let opening = error[..error.floor_char_boundary(120)].to_lowercase();
+    opening.starts_with("assert")
+        || (is_answered
+            && (opening.starts_with("expected ")
+                || OF_SQL.iter().any(|fault| opening.contains(fault))))
+}
+
+/// Whether an answer is what a script saves when its call fails.
+pub fn stands_for_answer(answer: &str) -> bool {
+    let opening = answer[..answer.floor_char_boundary(16)].to_lowercase();
+    ["error:", "[error", "api error", "error code:"].iter().any(|start| opening.starts_with(start))
 }
 
 /// Whether the text opens as an error message does, rather than as a judge's reason.

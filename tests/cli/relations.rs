@@ -31,7 +31,7 @@ fn a_total_or_a_mean_is_known_by_following_the_other_scores() {
     let sum = |i: usize| format!("{},{},{}", 1 + i % 5, 1 + i % 3, 2 + i % 5 + i % 3);
     assert_eq!(meant("accuracy,clarity,total", sum)[0], "total higher");
     let search = |i: usize| format!("{},0.{}", i % 2, 9 - i);
-    assert_eq!(meant("hit,avg_score", search), ["hit higher", "avg_score assumed"]);
+    assert_eq!(meant("hit,avg_score", search), ["hit higher", "avg_score other"]);
 }
 
 #[test]
@@ -232,8 +232,11 @@ fn checks_that_passed_out_of_a_total_are_counts() {
     let checks = |i: usize| format!("{},{},{}", 2 + i % 2, 3, (2 + i % 2) as f64 / 3.0);
     let read = meant("passed,total,pass_rate", checks);
     assert_eq!(read, ["pass_rate higher", "passed other", "total other"]);
-    let unrelated = meant("passed,total,clarity", |i| format!("{},3,0.5", 2 + i % 2));
-    assert_eq!(unrelated, ["passed higher", "clarity higher", "total other"]);
+    let unsaved =
+        only_run("a.csv", table("question,passed,total", 4, |i| format!("Why {i}?,{},4", 1 + i)));
+    assert_mean(&unsaved, "passed_rate", 0.625, 4);
+    let sum = meant("correct,clarity,total", |i| format!("{0},2,{1}", 1 + i % 4, 3 + i % 4));
+    assert_eq!(sum, ["total higher", "correct higher", "clarity higher"]);
 }
 
 #[test]
@@ -350,9 +353,9 @@ fn no_guess_about_a_score_hides_its_loss_from_the_gate() {
 }
 
 #[test]
-fn a_similarity_with_no_answer_beside_it_is_only_assumed_to_be_a_score() {
+fn a_similarity_with_no_answer_beside_it_is_set_apart_while_no_run_differs() {
     let read = meant("contexts,similarity,recall", |i| format!("Tides turn.,0.{i},1"));
-    assert_eq!(read, ["recall higher", "similarity assumed"]);
+    assert_eq!(read, ["recall higher", "similarity other"]);
 }
 
 #[test]
@@ -403,7 +406,10 @@ fn what_was_wanted_and_what_was_given_are_no_scores() {
 #[test]
 fn matches_beside_their_total_are_counts() {
     let read = meant("correct,kw_matched,kw_total", |i| format!("1,{},{}", i / 6, i / 4));
-    assert_eq!(read, ["correct higher", "kw_matched other", "kw_total other"]);
+    assert_eq!(
+        read,
+        ["correct higher", "kw_matched_rate higher", "kw_matched other", "kw_total other"]
+    );
 }
 
 #[test]
@@ -421,4 +427,49 @@ fn a_zero_for_an_unjudged_answer_is_no_rating_on_a_scale_from_one() {
     assert_mean(&read("4")["runs"][0], "score", 4.0, 6);
     has(&warnings(&read("4")), "could not be judged");
     assert_mean(&read("0.8")["runs"][0], "score", 0.6, 8);
+}
+
+#[test]
+fn what_the_system_said_of_itself_is_not_called_better() {
+    let run = |ok: bool| {
+        let row =
+            |i| json!({"question": format!("Why {i}?"), "report": {"ok": ok}, "correct": true});
+        Value::from_iter((0..30).map(row))
+    };
+    let project = Project::new().json("runs/before.json", run(true));
+    assert_eq!(meanings(&project.summary(&[])), ["correct higher", "ok other"]);
+    let project = project.json("runs/after.json", run(false));
+    assert_eq!(meanings(&project.summary(&[])), ["correct higher", "ok assumed"]);
+    project.run(&["check"]).exits(1);
+}
+
+#[test]
+fn a_check_is_a_score_whatever_its_name_ends_in() {
+    let header = "correct,cites_expected_source,hit_at_budget,unit_test_status";
+    let read = meant(header, |i| format!("1,{},{},{}", i > 1, i % 2, ["PASSED", "FAILED"][i % 2]));
+    assert_eq!(
+        read[1..],
+        ["cites_expected_source higher", "hit_at_budget assumed", "unit_test_status higher"]
+    );
+}
+
+#[test]
+fn the_models_own_faulty_sql_earns_its_zero() {
+    let failed = |error: &'static str| {
+        let line =
+            move |i| format!("Why {i}?,SELECT {i},{},{}", i > 1, if i > 1 { "" } else { error });
+        only_run("a.csv", table("question,generated_sql,correct,error", 8, line))["errors"].clone()
+    };
+    assert_eq!(failed("OperationalError: no such column: revenue"), 0);
+    assert_eq!(failed("OperationalError: database is locked"), 2);
+}
+
+#[test]
+fn an_error_message_in_place_of_the_answer_is_told() {
+    let told = |answer: &'static str| {
+        let line = move |i| format!("Why {i}?,{},{}", if i > 1 { "So" } else { answer }, i > 1);
+        warnings(&summary("a.csv", table("question,answer,correct", 8, line)))
+    };
+    has(&told("API Error: 429"), "in place of 2 answers");
+    lacks(&told("Error handling is off."), "in place of");
 }

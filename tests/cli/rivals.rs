@@ -165,3 +165,20 @@ fn a_setting_of_one_system_does_not_name_the_runs() {
     let run = table("question,bm25_hit,dense_hit,dense_model", 6, |i| format!("Why {i}?,0,1,e5"));
     assert_mean(run_in(&summary("a.csv", run), "bm25"), "hit", 0.0, 6);
 }
+
+#[test]
+fn the_keys_of_one_structured_answer_are_no_rivals() {
+    let row = |i: usize| {
+        json!({"question": format!("Why {i}?"), "expected": {"team": "billing", "tier": "low"},
+            "predicted": {"team": "billing", "tier": "high"}, "matches": {"team": true, "tier": false}, "f1": 0.5})
+    };
+    assert_mean(&only_run("a.json", Value::from_iter((0..4).map(row))), "f1", 0.5, 4);
+}
+
+#[test]
+fn models_with_the_same_scores_under_their_names_are_rivals() {
+    let scores = |mark: u8| json!({"accuracy": mark, "clarity": 4, "completeness": 3});
+    let row = |i| json!({"question": format!("Why {i}?"), "scores": {"oak_7b": scores(1), "oak_32b": scores(2), "elm_8b": scores(3)}});
+    let summary = summary("a.json", Value::from_iter((0..4).map(row)));
+    assert_mean(run_in(&summary, "oak_32b"), "accuracy", 2.0, 4);
+}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::columns::{meanings, only_run, summary, table};
-use crate::project::{Project, lacks, run_in};
+use crate::project::{Project, has, lacks, run_in};
 use crate::tools::{assert_mean, warnings};
 
 #[test]
@@ -14,6 +14,8 @@ fn the_rank_of_the_right_result_gives_mrr_with_the_misses_in_it() {
     for miss in ["", "-1", "NOT_FOUND"] {
         assert_mean(&only_run("a.csv", ranks(["1", "2", "4", miss])), "mrr", 0.4375, 4);
     }
+    let unanswerable = "question,gold_doc,rank\nWho?,a.md,2\nWhy?,b.md,\nHow?,,\n";
+    assert_mean(&only_run("a.csv", unanswerable), "mrr", 0.25, 2);
     // 0 may be the first place or a miss.
     Project::new().file("runs/a.csv", ranks(["0", "2", "4", "1"])).run(&["compare"]).exits(2);
     let scored = table("question,hit_rank,hit", 4, |i| format!("Why {i}?,{},1", 1 + i));
@@ -35,13 +37,14 @@ fn the_table_ends_at_its_averages_unless_more_scores_follow() {
     let run = only_run("a.csv", footed);
     assert_eq!(run["questions"], 5);
     assert_mean(&run, "f1", 0.2, 5);
-    let run = only_run("a.csv", format!("{rows}AVERAGE,0.2,\nq5,0.9,\n"));
-    assert!(run["metrics"]["f1"]["n"].as_u64() > Some(5));
+    let run = only_run("a.csv", format!("{rows}AVERAGE,0.2,\nq5,0.8,\n"));
+    assert_mean(&run, "f1", 0.3, 6);
 }
 
 #[test]
-fn a_verdict_is_found_behind_a_tick_or_inside_json() {
+fn a_verdict_is_found_whatever_stands_around_it() {
     for [pass, fail] in [
+        ["PASS", "FAIL (no source)"],
         ["✅ Exact match", "❌ Not matching"],
         [r#"{"results": "Fine.\nGRADE: CORRECT"}"#, r#"{"results": "GRADE: INCORRECT"}"#],
     ] {
@@ -95,4 +98,48 @@ fn a_summary_on_another_scale_is_no_contradiction() {
     let rows = (0..4).map(|i| json!({"question": format!("Why {i}?"), "faithfulness": 4}));
     let file = json!({"summary": {"faithfulness": 0.75}, "rows": Value::from_iter(rows)});
     lacks(&warnings(&summary("a.json", file)), "own summary");
+}
+
+#[test]
+fn json_lines_may_be_indented_or_hold_a_whole_run() {
+    let rows = || (0..4).map(|i| json!({"id": format!("q{i}"), "passed": i > 0}));
+    let indented = String::from_iter(rows().map(|row| format!("{row:#}\n")));
+    assert_mean(&only_run("a.jsonl", &indented), "passed", 0.75, 4);
+    let whole = json!({"model": "oak", "passed": 3, "details": Value::from_iter(rows())});
+    assert_mean(&only_run("a.jsonl", whole), "passed", 0.75, 4);
+    let broken = indented.replacen("\"q2\"", "q2", 1);
+    Project::new().file("runs/a.jsonl", broken).run(&["compare"]).exits(2).says("line 10");
+}
+
+#[test]
+fn a_list_of_questions_is_read_whatever_its_key() {
+    let rows = |from: usize| {
+        Value::from_iter(
+            (from..from + 3).map(|i| json!({"question": format!("Why {i}?"), "score": i / 3})),
+        )
+    };
+    let file = json!({"results": {"irrelevant": rows(0), "relevant": rows(3)}});
+    assert_mean(&only_run("a.json", file), "score", 0.5, 6);
+}
+
+#[test]
+fn a_text_that_differs_in_every_row_names_no_run() {
+    let line = |i: usize| format!("{},q{},SELECT {i},{}", ["thin", "thick"][i % 2], i / 2, i % 2);
+    let summary = summary("a.csv", table("layer,qid,method,correct", 12, line));
+    assert_mean(run_in(&summary, "thick"), "correct", 1.0, 6);
+}
+
+#[test]
+fn models_that_are_averaged_as_one_run_are_told() {
+    let line = |i: usize| format!("Why {}?,{},1", i % 10, if i < 11 { "oak" } else { "elm" });
+    has(
+        &warnings(&summary("a.csv", table("question,model,correct", 12, line))),
+        "differ in “model”",
+    );
+}
+
+#[test]
+fn a_number_among_texts_is_never_ambiguous() {
+    let run = "question,key_fact,correct\nWho?,Oak,1\nWhy?,\"10,426\",0\nHow?,Elm,1\nWhen?,May,1\n";
+    assert_mean(&only_run("a.csv", run), "correct", 0.75, 4);
 }

@@ -5,6 +5,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::entries::Entry;
+use super::kind::is_plural;
 use super::layout::Layout;
 use super::measure::Measure;
 use crate::config::Config;
@@ -14,12 +15,13 @@ use crate::import::aliases::Role;
 use crate::model::catalogue::{self, Sense};
 use crate::model::{Attempt, MetricKey, MetricKind, Run, Text};
 
-/// Beside known scores: what stands with the question, before the answer, and flags so named.
+/// Beside known scores: what stands with the question, before the answer, and what is so named or in doubt.
 pub fn columns<'a>(layout: &Layout<'a>) -> HashSet<&'a str> {
     let names = || layout.sheet.columns().map(|column| column.name);
     let places: HashMap<&str, usize> = names().zip(0..).collect();
     let is_sure = |score: &&Measure| {
-        score.sense == Sense::Good || (score.why == Why::Values && score.stated.is_some())
+        (score.sense == Sense::Good && !score.why.is_doubt())
+            || (score.why == Why::Values && score.stated.is_some())
     };
     let Some(first_score) = layout.scores().find(is_sure) else { return HashSet::default() };
     let given = [Role::Question, Role::Reference, Role::Gold, Role::Expected, Role::Answer];
@@ -28,16 +30,26 @@ pub fn columns<'a>(layout: &Layout<'a>) -> HashSet<&'a str> {
     let is_telling =
         |&place: &usize| place < places[first_score.column.name] && !names().is_sorted();
     let last_given = given.filter(is_telling).max();
-    let seems_so =
-        |score: &&Measure| Some(places[score.column.name]) < last_given || is_named_so(score);
+    let seems_so = |score: &&Measure| {
+        Some(places[score.column.name]) < last_given
+            || is_named_so(score)
+            || matches!(score.why, Why::Output | Why::Doubted)
+    };
     layout.scores().filter(seems_so).map(|score| score.column.name).collect()
 }
 
-/// What holds of nearly every answer is more likely a check.
+/// Whole numbers of some things, as under `repairs`, or a flag that is so named. What holds of
+/// nearly every answer is more likely a check.
 fn is_named_so(score: &Measure) -> bool {
+    if score.numbers().next().is_some() {
+        return score.why == Why::Nothing
+            && score.numbers().all(|number| number.fract() == 0.0)
+            && catalogue::words(&score.name)
+                .iter()
+                .any(|word| is_plural(word) && !catalogue::sense(word).is_score());
+    }
     let flags = || score.entries.iter().filter_map(Entry::flag);
-    score.numbers().next().is_none()
-        && flags().filter(|(is, _)| *is).count() * 10 < flags().count() * 9
+    flags().filter(|(is, _)| *is).count() * 10 < flags().count() * 9
         && catalogue::names_circumstance(&score.name)
 }
 

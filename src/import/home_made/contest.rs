@@ -21,8 +21,8 @@ pub fn is_of_winners(column: Column) -> bool {
     words(column.key()).last().is_some_and(|last| is_among(last, "winner preferred"))
 }
 
-/// The words of the system that a cell names. None for a tie.
-fn side(cell: &Cell) -> Option<Vec<&str>> {
+/// The system that a cell names. None for a tie.
+fn side(cell: &Cell) -> Option<String> {
     let mut words: Vec<&str> =
         cell.as_str()?.split([' ', '_', '-']).filter(|word| !word.is_empty()).collect();
     if matches!(words[..], [title, letter] if letter.len() == 1 && is_among(&title.to_lowercase(), TITLES))
@@ -30,11 +30,7 @@ fn side(cell: &Cell) -> Option<Vec<&str>> {
         words.remove(0);
     }
     let is_tie = words.iter().any(|word| is_among(&word.to_lowercase(), TIES));
-    (!is_tie).then_some(words)
-}
-
-fn spelt(side: &[&str]) -> String {
-    side.join("_")
+    (!is_tie).then(|| words.join("_"))
 }
 
 /// The column of winners, and the systems that it names.
@@ -43,7 +39,7 @@ fn sides(sheet: &Sheet) -> Option<(Column<'_>, IndexSet<String>)> {
     let winners = winners.min_by_key(|column| column.name.len())?;
     let is_verdict = |cell: &&Cell| !cell.as_str().is_some_and(is_failure);
     let named = winners.filled().filter(is_verdict).filter_map(side);
-    let sides: IndexSet<String> = named.map(|side| spelt(&side)).collect();
+    let sides: IndexSet<String> = named.collect();
     let is_name = |side: &String| side.starts_with(char::is_alphabetic) && side.len() <= 40;
     let shuffles = |column: Column| {
         let name = words(column.key());
@@ -66,18 +62,16 @@ pub fn is_in(sheet: &Sheet) -> bool {
 /// Puts a column of wins for each system where that of the winners was.
 pub fn add_wins(sheet: &mut Sheet) -> Result<(), TooWide> {
     let Some((winners, sides)) = sides(sheet) else { return Ok(()) };
-    let (old, cells): (_, Vec<Cell>) =
-        (winners.name.to_owned(), (0..sheet.len).map(|row| winners.cell(row).clone()).collect());
+    let wins = |name: &String| {
+        let won = |row| match winners.cell(row) {
+            cell if cell.is_blank() || cell.as_str().is_none_or(is_failure) => cell.clone(),
+            cell => Cell::Bool(side(cell).is_some_and(|side| side == *name)),
+        };
+        (format!("{HOLDER}.win_{name}"), Vec::from_iter((0..sheet.len).map(won)))
+    };
+    let (old, wins) = (winners.name.to_owned(), Vec::from_iter(sides.iter().map(wins)));
     sheet.remove(&old);
-    for name in &sides {
-        for (row, cell) in cells.iter().enumerate() {
-            let is_judged = cell.as_str().is_some_and(|text| !is_failure(text));
-            let won = Cell::Bool(side(cell).is_some_and(|side| spelt(&side) == *name));
-            let cell = if is_judged && !cell.is_blank() { won } else { cell.clone() };
-            sheet.put(row, &format!("{HOLDER}.win_{name}"), cell)?;
-        }
-    }
-    Ok(())
+    wins.into_iter().try_for_each(|(name, cells)| sheet.add(&name, cells))
 }
 
 /// The name of the system whose wins the column holds.

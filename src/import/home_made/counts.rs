@@ -1,23 +1,20 @@
 //! Numbers that count something, as told by the columns around them.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::kind::{CHECK_HOLDERS, SCORE_HOLDERS};
 use super::measure::Measure;
+use super::shares;
 use super::sheet::Sheet;
 use crate::import::account::Why;
 use crate::import::aliases::{JUDGE, is_among};
 use crate::model::MetricKind;
 use crate::model::catalogue::{self, Sense, words};
 
-/// How many rows are looked at to tell whether a score is the share of a total.
-const SAMPLE: usize = 200;
-
 pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet) {
     drop_tallies(measures, sheet);
     tell_by_scale(measures);
-    tell_by_total(measures);
-    tell_by_pairs(measures);
+    tell_by_total(measures, sheet);
 }
 
 /// An object whose keys change from row to row, such as a count of votes, holds no metrics.
@@ -65,54 +62,13 @@ fn tell_by_scale(measures: &mut [Measure]) {
     }
 }
 
-/// A whole `total` that `passed` reaches but never exceeds is how many checks there were.
-fn tell_by_total(measures: &mut [Measure]) {
-    let place = |names| {
-        measures.iter().position(|measure| {
-            measure.is_score()
-                && measure.why != Why::Config
-                && is_among(&measure.name.to_lowercase(), names)
-                && measure.numbers().all(|number| number.fract() == 0.0)
-                && measure.numbers().any(|number| number > 1.0)
-        })
-    };
-    let (Some(part), Some(total)) = (place("passed correct"), place("total")) else { return };
-    let pairs = measures[part].entries.iter().zip(&measures[total].entries);
-    let gaps = || pairs.clone().filter_map(|(part, total)| Some(total.number()? - part.number()?));
-    if gaps().any(|gap| gap == 0.0) && gaps().all(|gap| gap >= 0.0) {
-        let share = |row: usize| {
-            Some(measures[part].entries[row].number()? / measures[total].entries[row].number()?)
-        };
-        let is_share = |other: &Measure| {
-            let mut rows = other.entries.iter().enumerate().take(SAMPLE);
-            rows.all(|(row, entry)| match (entry.number(), share(row)) {
-                (Some(saved), Some(share)) => (saved - share).abs() < 0.01,
-                (saved, share) => saved.is_none() && share.is_none_or(f64::is_nan),
-            })
-        };
-        let has_share = measures.iter().any(is_share);
-        for place in [total].into_iter().chain(has_share.then_some(part)) {
-            (measures[place].kind, measures[place].why) = (MetricKind::Other, Why::NameAndValues);
-        }
-    }
-}
-
-/// `keywords_total` beside `keywords_matched` makes both of them counts, even of just 0 and 1.
-fn tell_by_pairs(measures: &mut [Measure]) {
-    let subject = |measure: &Measure, endings| {
-        let mut name = words(&measure.name);
-        let is_whole = measure.numbers().next().is_some()
-            && measure.numbers().all(|number| number.fract() == 0.0);
-        name.pop_if(|last| is_among(last, endings))
-            .filter(|_| is_whole && measure.why != Why::Config)?;
-        Some(name).filter(|name| !name.is_empty())
-    };
-    let of =
-        |endings| Vec::from_iter(measures.iter().filter_map(|measure| subject(measure, endings)));
-    let (parts, totals) = (of("matched found hit hits covered"), of("total"));
-    for measure in measures {
-        let subject = subject(measure, "matched found hit hits covered total");
-        if subject.is_some_and(|subject| parts.contains(&subject) && totals.contains(&subject)) {
+/// Their share is judged in their place.
+fn tell_by_total(measures: &mut [Measure], sheet: &Sheet) {
+    let counts =
+        shares::find(sheet).into_iter().flat_map(|share| [share.part.name, share.total.name]);
+    let counts: HashSet<&str> = counts.collect();
+    for measure in measures.iter_mut().filter(|measure| measure.why != Why::Config) {
+        if counts.contains(measure.column.name) {
             (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
         }
     }

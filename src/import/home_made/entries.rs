@@ -88,8 +88,20 @@ impl Reader<'_> {
         Ok(entries)
     }
 
-    /// `None` for a number that could be read in two ways.
+    fn is_valued(&self, text: &str) -> bool {
+        let is_it = |valued: &String| valued.to_lowercase() == text.to_lowercase();
+        self.settings.is_some_and(|settings| settings.values.keys().any(is_it))
+    }
+
+    /// A remark in brackets, as in "60% (3/5)", is left aside. `None` for a number that could be read in two ways.
     fn of_text(&self, text: &str, out_of: Option<f64>) -> Option<Entry> {
+        if let Some((value, _)) =
+            text.split_once(" (").filter(|_| self.is_judged && text.ends_with(')'))
+            && let Some(entry) = self.of_text(value, out_of).filter(|entry| entry.value().is_some())
+            && !self.is_valued(text)
+        {
+            return Some(entry);
+        }
         let timed = self.unit.zip(resources::with_unit(text));
         let (digits, factor) =
             timed.map_or((text, 1.0), |(unit, (digits, saved))| (digits, saved / unit));
@@ -99,8 +111,7 @@ impl Reader<'_> {
             Reading::Text => {}
         }
         let word = text.to_lowercase();
-        let is_valued = |valued: &String| valued.to_lowercase() == word;
-        if self.settings.is_some_and(|settings| settings.values.keys().any(is_valued)) {
+        if self.is_valued(text) {
             return Some(Entry::Valued(word.into()));
         }
         if let Some((is, kind)) = verdict::flag(text) {

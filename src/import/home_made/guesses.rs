@@ -46,6 +46,12 @@ fn prose_of_id<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
     };
     let earlier = sheet.columns().take_while(|column| !is_result(column));
     let earlier: HashSet<&str> = earlier.map(|column| column.name).collect();
+    let is_wanted = |column: &Column| {
+        words(column.name).first().is_some_and(|first| is_among(first, REFERENCE))
+    };
+    let wanted = sheet.columns().position(|column| is_wanted(&column)).unwrap_or(0);
+    let before_wanted: HashSet<&str> =
+        sheet.columns().take(wanted).map(|column| column.name).collect();
     roles.open_texts().find(|column| {
         earlier.contains(column.name)
             && is_plain_text(*column)
@@ -53,8 +59,10 @@ fn prose_of_id<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
             && !looks::is_outcome(*column)
             && !has(*column, DERIVED)
             && goes_with(*column, id, sheet.len)
-                // With one row for each id and no answer, the prose may be the answer.
-                .is_some_and(|recurs| recurs || answer.is_some())
+                // With one row for each id and no answer, prose after what was wanted may be the answer.
+                .is_some_and(|recurs| {
+                    recurs || answer.is_some() || before_wanted.contains(column.name)
+                })
     })
 }
 

@@ -3,16 +3,16 @@
 //! A hint loses to any usual name, and counts only if the column's values bear it out.
 
 use crate::import::aliases::{Alias, Role, is_among, mentions_judge};
-use crate::model::catalogue::words;
+use crate::model::catalogue::{self, words};
 
 /// The rank of the likeliest hint.
 pub const FIRST_RANK: usize = 1000;
 
 pub const QUESTION: &str =
-    "question questions query queries prompt input instruction problem request";
+    "question questions query queries prompt input inputs instruction problem request";
 /// What may be the question when nothing else is, likeliest first.
 const TASK: &str = "user task goal scenario claim statement utterance message ticket sentence text \
-    source src description case test title";
+    source src description case test title stem tweet symptom symptoms";
 /// Such a question was made by the system.
 pub const DERIVED: &str = "rewritten rewrite expanded reformulated generated refined standalone \
     translated sub search sql cypher system judge predicted";
@@ -75,9 +75,12 @@ pub fn find(path: &str) -> Option<Alias> {
         let is_systems = words
             .iter()
             .all(|word| is_among(word, SYSTEM) || is_among(word, ANSWER) || word == "final");
-        hint(Role::Answer, usize::from(!(is_systems && (has(SYSTEM) || has("final")))))
+        let is_cut =
+            catalogue::words(path).iter().any(|word| is_among(word, "preview snippet excerpt"));
+        let is_plain = is_systems && (has(SYSTEM) || has("final"));
+        hint(Role::Answer, if is_plain { 0 } else { 1 + usize::from(is_cut) })
     } else if has(SYSTEM) && (is_made || has(ANSWER)) && words.len() == 2 {
-        hint(Role::Answer, 2)
+        hint(Role::Answer, 3)
     } else if is_among(head, QUESTION) && !has(DERIVED) {
         hint(Role::Question, place(QUESTION, head)?)
     } else if is_among(head, "id uid uuid name key no number num idx index")

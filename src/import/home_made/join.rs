@@ -72,7 +72,7 @@ pub fn runs<'a>(
     name_scores(&mut found);
     let mut parts =
         found.into_iter().map(|found| Part::of(found, config)).collect::<Result<Vec<_>, _>>()?;
-    parts.sort_by_key(|part| !part.has_results);
+    parts.sort_by_key(|part| (!part.has_results, is_selection(&part.found.path)));
     let mut whole: Vec<Part> = Vec::new();
     let joined = parts.into_iter().try_for_each(|part| {
         let mut is_used = false;
@@ -132,6 +132,7 @@ fn name_scores(found: &mut [Found]) {
             words(title).first().is_some_and(|first| is_among(first, "retrieval generation"));
         (is_stage || matches!(catalogue::sense(title), Sense::Good | Sense::Bad))
             && !is_selection(title)
+            && !is_among(title, "relevant irrelevant")
     };
     if lists.len() > 1 && lists.iter().all(|(title, _)| names_metric(title)) {
         for (title, found) in &mut lists {

@@ -18,6 +18,12 @@ pub const CHECK_HOLDERS: &str = "assertions checks";
 /// A column with more kinds of word than this is prose.
 pub const MOST_LABELS: usize = 12;
 
+pub fn is_plural(word: &str) -> bool {
+    word.len() > 3
+        && word.ends_with('s')
+        && !["ss", "us", "is"].iter().any(|end| word.ends_with(end))
+}
+
 impl Measure<'_> {
     pub fn kind_by_evidence(&self, is_judged: bool, last: &str) -> Option<(MetricKind, Why)> {
         let (column, sense) = (self.column, self.sense);
@@ -37,9 +43,12 @@ impl Measure<'_> {
                     .any(|word| word == "has" || catalogue::sense(word).is_score())
         };
         let name = words(&self.name);
-        let is_plural = last.len() > 3
-            && last.ends_with('s')
-            && !["ss", "us", "is"].iter().any(|end| last.ends_with(end));
+        let opens_as_check = || {
+            (catalogue::sense(&name[0]) == Sense::Good
+                && !is_among(last, "threshold weight k limit"))
+                || (has_flags && name[1..].iter().any(|word| is_among(word, "within under")))
+        };
+        let is_plural = is_plural(last);
         let names_things = (is_plural
             || (name.len() > 1 && name.iter().any(|word| word == "total")))
             && !name.iter().any(|word| catalogue::sense(word) == Sense::Good);
@@ -66,10 +75,17 @@ impl Measure<'_> {
                 is_among(word, "status test case eval evaluation judge result final overall")
                     || catalogue::sense(word).is_score()
             });
+            let is_passed = self.has_flag(true, Flag::Verdict)
+                && !self.counts_labels()
+                && column.holder().is_empty();
             let has_passed = has_verdicts
                 || self.entries.iter().all(|entry| !matches!(entry, Entry::Flag(true, ..)));
             return match () {
                 () if !has_flags || self.labels().len() > MOST_LABELS => None,
+                // A call succeeds or fails, but only a test passes.
+                () if is_passed && !subject.iter().any(|word| word == "cache") => {
+                    score(Why::Values)
+                }
                 () if is_tests
                     && has_passed
                     && (has_verdicts || (!self.counts_labels() && subject.len() == 1)) =>
@@ -148,6 +164,15 @@ impl Measure<'_> {
                     && (are_shares || (is_binary && names_check())) =>
             {
                 score(Why::Nothing)
+            }
+            // `hit_at_budget` and `cites_expected_source` end as a setting and a label do.
+            Sense::Label | Sense::Setting
+                if is_binary
+                    && name.len() > 2
+                    && !column.is_within(LABEL_HOLDERS)
+                    && opens_as_check() =>
+            {
+                score(Why::NameAndValues)
             }
             Sense::Label | Sense::Setting => None,
             _ if has_verdicts => score(Why::Values),

@@ -205,7 +205,7 @@ impl<'a> Layout<'a> {
             before.is_some_and(|before| rank.cell(row).number() == Some(before + 1.0))
         };
         let (steps, repeats) = (repeats.clone().filter(is_next).count(), repeats.count());
-        (names_results.is_some() && repeats * 3 > self.sheet.len)
+        (if names_results.is_some() { repeats } else { steps }) * 3 > self.sheet.len
             || (steps > 4 && steps * 10 >= repeats * 9)
     }
 

@@ -75,6 +75,12 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
             || (row + 1 == sheet.len && titles(row).all(is_word) && holds_means(sheet, row))
     };
     let is_identified = (0..sheet.len).any(|row| !is_blank(row, &identity));
+    let has_verdict = |row: usize| {
+        let mut flags = sheet.columns().filter(|column| matches!(column.cell(row), Cell::Bool(_)));
+        flags.any(|column| {
+            catalogue::sense(column.key()).is_score() && column.filled().nth(2).is_some()
+        })
+    };
     let is_margin = |&row: &usize| {
         let content = [Role::Answer, Role::Reference, Role::Contexts, Role::Retrieved, Role::Error];
         let is_void = |cell: &Cell| {
@@ -84,7 +90,7 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
             .iter()
             .filter_map(|&role| roles.column(role))
             .all(|column| is_void(column.cell(row)))
-            && ((is_identified && is_blank(row, &identity))
+            && ((is_identified && is_blank(row, &identity) && !has_verdict(row))
                 || is_averages(row)
                 || is_titled(row, OTHER_TOTALS))
     };
@@ -104,19 +110,23 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
     let end = end.map_or(sheet.len, |last| last + 1);
 
     let mut margins = Margins::default();
-    for row in (0..start).chain(end..sheet.len) {
+    // Each system's rows may close with their own averages.
+    let is_subtotal = |row: usize| is_titled(row, AVERAGES) && is_margin(&row);
+    let is_kept: Vec<bool> =
+        (0..sheet.len).map(|row| (start..end).contains(&row) && !is_subtotal(row)).collect();
+    for row in (0..sheet.len).filter(|&row| !is_kept[row]) {
         margins.places.push(sheet.place(row));
         let cells =
             sheet.columns().map(|column| (column.name.to_owned(), column.cell(row).clone()));
         let cells = cells.filter(|(_, cell)| !cell.is_blank());
-        if is_averages(row) {
+        if is_averages(row) && !(start..end).contains(&row) {
             margins.averages.extend(cells);
         } else if row < start {
             margins.settings.extend(cells);
         }
     }
     if !margins.places.is_empty() {
-        sheet.keep(start..end);
+        sheet.keep(&is_kept);
     }
     margins
 }

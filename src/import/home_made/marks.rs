@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::contest;
 use super::guesses::WRITTEN;
 use super::hints::{self, FORM, REFERENCE};
 use super::looks::is_words;
 use super::naming::short_name;
 use super::sheet::{Column, Sheet};
+use super::{contest, resources};
 use crate::config::columns::Columns;
 use crate::import::aliases::{self, JUDGE, Role, is_among};
 use crate::import::cell::Cell;
@@ -152,6 +152,7 @@ fn without(name: &str, mark: Range<usize>) -> String {
     let gap = if before.ends_with('.') || after.starts_with('.') { '.' } else { '_' };
     match (before.trim_end_matches(GAPS), after.trim_start_matches(GAPS)) {
         ("", "") => BARE.to_owned(),
+        ("", unit) if resources::unit(unit).is_some() => format!("time_{unit}"),
         ("", rest) | (rest, "") => rest.to_owned(),
         (before, rest) if gap == '.' && is_among(before, HOLDERS) => rest.to_owned(),
         (before, after) => format!("{before}{gap}{after}"),
@@ -228,7 +229,13 @@ fn are_rivals(
             && !ours.names_score()
             && systems[1].iter().any(differs)
     };
-    if systems[0].iter().any(wants_another) {
+    let wants_parts = |whole: &Marked| {
+        let part =
+            |system: &Vec<Marked>| Some(whole.column.filled().next()?.get(system.first()?.mark));
+        has(&whole.name.to_lowercase(), "expected gold")
+            && systems.iter().all(|system| part(system).is_some_and(|part| !part.is_blank()))
+    };
+    if systems[0].iter().any(wants_another) || rest.iter().any(wants_parts) {
         return false;
     }
     if systems.iter().all(|system| answers(system)) {
@@ -248,7 +255,9 @@ fn are_rivals(
         systems.iter().map(|system| scores(system)).reduce(|a, b| &a & &b).unwrap_or_default();
     // One word such as `graph` may as well name what is scored, as in `graph_coverage`.
     let methods = marks.iter().filter(|mark| is_method(mark)).count();
+    let versions = marks.iter().filter(|mark| mark.contains(char::is_numeric)).count();
     let are_methods = methods > 1
+        || (versions > 2 && common.len() > 2)
         || marks.iter().any(|mark| has(mark, BASELINES))
         || (methods == 1 && (marks.len() > 2 || common.len() > 1));
     are_methods

@@ -135,7 +135,11 @@ impl<'a> Measure<'a> {
         let entries = match (Reader { notation, settings, unit, is_judged, takes_opinions })
             .read(column, sheet)
         {
-            Err(_) if sense.kind() == MetricKind::Other && !is_named => return Ok(None),
+            Err(_)
+                if (sense.kind() == MetricKind::Other || column.mostly(is_text)) && !is_named =>
+            {
+                return Ok(None);
+            }
             entries => entries?,
         };
         let mut measure = Self {

@@ -2,7 +2,7 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `long`, `margins`, `ranks` |
+//! | Find the rows, as flat columns | `rows`, `sheet`, `nested`, `outcomes`, `reshape`, `long`, `margins`, `ranks`, `shares` |
 //! | Make one run of its several lists, and pick the results | `join`, `choice` |
 //! | Part the systems that share a row | `rivals`, `marks`, `contest` |
 //! | Tell what each column is | `layout`: `roles` (`hints`, `fit`, `twins`, `guesses`), `measures` (`kind`, `relations`, `counts`, `trends`, `evidence`), `status`; then `split`, `classes`, `facts` |
@@ -46,6 +46,7 @@ mod roles;
 mod rows;
 mod runs;
 mod scores;
+mod shares;
 mod sheet;
 mod split;
 mod status;
@@ -96,7 +97,12 @@ fn read_as(
             )));
         }
         _ if file.is_json_lines() || file.has_extension(&["jsonl", "ndjson"]) => {
-            Cell::List(file.rows()?)
+            // A lone line may hold a whole run, with its rows in a list.
+            match <[Cell; 1]>::try_from(file.rows()?) {
+                Ok([line]) if rows::holds_list(&line) => line,
+                Ok(line) => Cell::List(line.into()),
+                Err(lines) => Cell::List(lines),
+            }
         }
         _ => file.json()?,
     };

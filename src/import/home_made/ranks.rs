@@ -2,16 +2,20 @@
 //!
 //! The mean of the ranks themselves would leave out the misses, and so favour a search that misses.
 
+use super::hints;
+use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
 use crate::config::columns::Columns;
-use crate::import::aliases::{self, is_among};
+use crate::import::aliases::{self, Role, is_among};
 use crate::import::cell::Cell;
+use crate::import::table::folded;
 use crate::model::catalogue::{self, Sense, words};
 
 /// Stands above the key of each score that is made here.
-const HOLDER: &str = "(1/rank)";
-/// Words for the result that was wanted, of which the name must have one.
+const HOLDER: &str = "1/rank";
+/// Words for the result that was wanted.
 const WANTED: &str = "hit relevant gold correct expected target answer truth gt";
+const TARGETS: &str = "document doc source";
 const FILLER: &str = "rank of first best the doc document chunk passage page source";
 
 pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
@@ -20,37 +24,67 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
             || (catalogue::sense(column.key()) == Sense::Good
                 && column.mostly(|cell| cell.number().is_some() || cell.flag().is_some()))
     };
-    if sheet.columns().any(is_score) {
+    let ranks = sheet.columns().filter(|column| {
+        has(*column, "rank")
+            && catalogue::sense(column.key()) == Sense::Count
+            && !aliases::is_claimed(column.name, columns)
+    });
+    let ranks: Vec<Column> = ranks.collect();
+    if ranks.is_empty() || sheet.columns().any(is_score) {
         return Ok(());
     }
-    let open = sheet.columns().filter(|column| !aliases::is_claimed(column.name, columns));
-    let scores = open.filter_map(|column| Some((name(column)?, reciprocals(column, sheet.len)?)));
-    for (name, cells) in Vec::from_iter(scores) {
-        cells.into_iter().enumerate().try_for_each(|(row, cell)| sheet.put(row, &name, cell))?;
+    // Whole rankings give MRR, and more.
+    let roles = Roles::of(sheet, columns);
+    if roles.has(Role::Retrieved) && roles.has(Role::Expected) {
+        return Ok(());
     }
-    Ok(())
+    let is_target = |column: &Column| {
+        (has(*column, hints::REFERENCE) || is_among(&folded(column.name), TARGETS))
+            && !has(*column, "rank")
+    };
+    let targets: Vec<Column> = sheet.columns().filter(is_target).collect();
+    // A plain `rank` is that of the right result if the rows say which that is.
+    let is_of_wanted = |rank: &Column| {
+        has(*rank, WANTED)
+            || (rank.key().eq_ignore_ascii_case("rank")
+                && targets.iter().any(|target| has(*target, hints::REFERENCE)))
+    };
+    let scores = ranks.into_iter().filter(is_of_wanted);
+    let scores =
+        scores.filter_map(|rank| Some((name(rank), reciprocals(rank, &targets, sheet.len)?)));
+    Vec::from_iter(scores).into_iter().try_for_each(|(name, cells)| sheet.add(&name, cells))
+}
+
+fn has(column: Column, list: &str) -> bool {
+    words(column.name).iter().any(|word| is_among(word, list))
 }
 
 /// `bm25_first_hit_rank` gives `bm25_mrr`.
-fn name(column: Column) -> Option<String> {
-    let mut words = words(column.name);
-    let is_rank = catalogue::sense(column.key()) == Sense::Count
-        && ["rank", WANTED].iter().all(|list| words.iter().any(|word| is_among(word, list)));
+fn name(rank: Column) -> String {
+    let mut words = words(rank.name);
     words.retain(|word| !is_among(word, WANTED) && !is_among(word, FILLER));
     words.push("mrr".to_owned());
-    is_rank.then(|| format!("{HOLDER}.{}", words.join("_")))
+    format!("{HOLDER}.{}", words.join("_"))
 }
 
-/// A blank, a word or -1 is a miss. A 0 may be a miss or the first place, so it gives no scores.
-fn reciprocals(column: Column, rows: usize) -> Option<Vec<Cell>> {
-    let reciprocal = |row| match column.cell(row).number() {
+/// A blank, a word or -1 is a miss, unless the row has nothing to find. A 0 may be a miss or the
+/// first place, so it gives no scores at all.
+fn reciprocals(rank: Column, targets: &[Column], rows: usize) -> Option<Vec<Cell>> {
+    let lacks = |target: &Column, row| {
+        target.cell(row).is_blank() || *target.cell(row) == Cell::List(Vec::new())
+    };
+    let is_found = |row: &usize| rank.cell(*row).number() >= Some(1.0);
+    let is_needed = |target: &&Column| {
+        !target.is_empty() && (0..rows).filter(is_found).all(|row| !lacks(target, row))
+    };
+    let targets: Vec<&Column> = targets.iter().filter(is_needed).collect();
+    let reciprocal = |row| match rank.cell(row).number() {
+        _ if !rank.cell(row).is_scalar() || matches!(rank.cell(row), Cell::Bool(_)) => None,
+        _ if targets.iter().any(|target| lacks(target, row)) => Some(Cell::Empty),
         None | Some(-1.0) => Some(Cell::Number(0.0)),
         Some(rank) => (rank >= 1.0 && rank.fract() == 0.0).then(|| Cell::Number(rank.recip())),
     };
-    let are_ranks = column
-        .filled()
-        .all(|cell| cell.is_scalar() && cell.flag().is_none() || cell.number().is_some());
-    (0..rows).map(reciprocal).collect::<Option<_>>().filter(|_| are_ranks)
+    (0..rows).map(reciprocal).collect::<Option<_>>().filter(|_| (0..rows).any(|row| is_found(&row)))
 }
 
 pub fn remark(sheet: &Sheet) -> Option<String> {

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::entries::Entry;
+use super::kind::{CHECK_HOLDERS, SCORE_HOLDERS};
 use super::measure::Measure;
 use super::roles::Roles;
 use super::sheet::Sheet;
@@ -18,6 +19,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     tell_scores_by_place(measures);
     tell_calls_from_passes(measures);
     tell_outputs(measures, sheet);
+    doubt_outputs(measures);
     drop_winners(measures);
     trends::tell_totals(measures);
     tell_search_from_answer(measures, roles);
@@ -44,6 +46,26 @@ fn tell_outputs(measures: &mut [Measure], sheet: &Sheet) {
         if given.contains(measure.column.name) {
             (measure.kind, measure.why) = (MetricKind::Other, Why::Twin);
         }
+    }
+}
+
+/// Beside a row's own scores, what is under `tool_results` or `observed` came from the system.
+fn doubt_outputs(measures: &mut [Measure]) {
+    const OUTPUTS: &str = "actual observed output outputs parsed predicted prediction gate report decision \
+        rawresult rawresponse rawoutput toolresult toolresults tooloutput trace state payload";
+    let is_output = |measure: &Measure| {
+        measure.column.is_within(OUTPUTS)
+            && !measure.column.is_within(SCORE_HOLDERS)
+            && !measure.column.is_within(CHECK_HOLDERS)
+    };
+    if measures
+        .iter()
+        .any(|measure| measure.is_known() && measure.sense == Sense::Good && !is_output(measure))
+    {
+        let open =
+            measures.iter_mut().filter(|measure| measure.is_score() && measure.why != Why::Config);
+        open.filter(|measure| is_output(measure))
+            .for_each(|measure| (measure.why, measure.stated) = (Why::Output, None));
     }
 }
 
@@ -92,9 +114,6 @@ fn tell_search_from_answer(measures: &mut [Measure], roles: &Roles) {
     let of_search: Vec<String> = (measures.iter().filter(|measure| measure.sense == Sense::Search))
         .filter_map(|measure| words(&measure.name).pop())
         .collect();
-    if of_search.is_empty() && answer.is_some() {
-        return;
-    }
     for measure in measures.iter_mut().filter(|measure| measure.why == Why::Name) {
         let name = words(&measure.name);
         let is_answers = match (measure.sense, &Vec::from_iter(name.iter().map(String::as_str))[..])
@@ -114,7 +133,9 @@ fn tell_search_from_answer(measures: &mut [Measure], roles: &Roles) {
                 false
             }
             (Sense::Good, ["similarity"] | ["similarity", "score"])
-                if answer.is_none() && known > 1 && (searches || !is_referenced) =>
+                if known > 1
+                    && (measure.column.is_within("retrieval search")
+                        || (answer.is_none() && (searches || !is_referenced))) =>
             {
                 false
             }

@@ -7,7 +7,7 @@ use super::margins::{self, Margins};
 use super::rivals::Rivals;
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
-use super::{hints, nested, outcomes, ranks, reshape};
+use super::{hints, nested, outcomes, ranks, reshape, shares};
 use crate::config::columns::Columns;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
@@ -45,6 +45,7 @@ impl<'a> Found<'a> {
         let mut sheet = reshape::tidied(sheet, columns)?;
         let margins = margins::take(&mut sheet, columns);
         ranks::add_scores(&mut sheet, columns)?;
+        shares::add_scores(&mut sheet, columns)?;
         Ok(Self {
             path: path.to_owned(),
             sheet,
@@ -114,7 +115,7 @@ impl<'a> Search<'a, '_> {
 
     fn look_inside(&mut self, cell: &'a Cell, path: &str, around: &[&'a Cell]) {
         for (key, member) in cell.fields().iter().filter(|(_, member)| !member.is_scalar()) {
-            if !self.role(key).is_some_and(Role::holds_list) {
+            if !self.role(key).is_some_and(Role::holds_list) || self.holds_questions(member) {
                 self.look(member, &joined(path, key), around);
             }
         }
@@ -194,7 +195,7 @@ impl<'a> Search<'a, '_> {
             let rows = cell.fields().iter().filter(|(_, row)| row.is_object());
             let keys: Vec<&str> = rows.clone().map(|(key, _)| &**key).collect();
             (rows.enumerate().try_for_each(|(i, (_, row))| set(i, "", row)))
-                .and_then(|()| add_keys(&keys, &mut set))
+                .and_then(|()| add_keys(&keys, is_by_question(path), &mut set))
         } else {
             return None;
         };
@@ -250,8 +251,24 @@ impl<'a> Search<'a, '_> {
     }
 }
 
+/// Whether the object has rows under a usual key for them, and no question or id of its own.
+pub fn holds_list(object: &Cell) -> bool {
+    let is_rows = |(key, list): &(Text, Cell)| {
+        is_row_key(key) && list.items().len() > 1 && list.items()[0].is_object()
+    };
+    let columns = Columns::default();
+    object.fields().iter().any(is_rows)
+        && ![Role::Question, Role::Id]
+            .iter()
+            .any(|&role| nested::has_role(object, role, &columns, 0))
+}
+
 fn is_row_key(path: &str) -> bool {
     aliases::is_among(&folded(path.rsplit('.').next().unwrap_or_default()), ROW_KEYS)
+}
+
+fn is_by_question(path: &str) -> bool {
+    is_row_key(path) && path.rsplit('.').next().is_some_and(|key| key.starts_with("per"))
 }
 
 type Set<'s> = dyn FnMut(usize, &str, &Cell) -> Result<(), TooWide> + 's;
@@ -300,18 +317,19 @@ fn of_columns(cell: &Cell, set: &mut Set) -> Result<(), TooWide> {
             set(keys.get_index_of(&**key).unwrap_or_default(), name, cell)?;
         }
     }
-    add_keys(&Vec::from_iter(keys), set)
+    add_keys(&Vec::from_iter(keys), false, set)
 }
 
 /// The keys of the rows are their questions or their ids, unless they just count from 0 or are a
 /// few plain words, which name the systems of a summary.
-fn add_keys(keys: &[&str], set: &mut Set) -> Result<(), TooWide> {
+fn add_keys(keys: &[&str], are_ids: bool, set: &mut Set) -> Result<(), TooWide> {
     const MOST_SYSTEMS: usize = 9;
     if keys.contains(&"0") && keys.iter().all(|key| key.parse::<u64>().is_ok()) {
         return Ok(());
     }
     let are_sentences = keys.iter().filter(|key| key.contains(' ')).count() * 2 > keys.len();
-    let are_ids = keys.len() > MOST_SYSTEMS
+    let are_ids = are_ids
+        || keys.len() > MOST_SYSTEMS
         || keys.iter().all(|key| key.ends_with(|last: char| last.is_ascii_digit()));
     let name = match (are_sentences, are_ids) {
         (true, _) => "(key).question",

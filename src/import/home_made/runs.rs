@@ -8,7 +8,7 @@ use super::layout::Layout;
 use super::rows::Found;
 use super::scores::{self, Scorer};
 use super::split::Split;
-use super::{circumstances, fields, ranks};
+use super::{circumstances, fields, ranks, shares};
 use crate::config::Config;
 use crate::import::account::{Account, Taken, Use, Why};
 use crate::import::aliases::Role;
@@ -36,6 +36,12 @@ pub fn read(
     let scorers = measures.map(|measure| Scorer::new(measure, &layout.markers)).collect();
     let table = Table { found, layout, split: &split, facts, scorers, config };
     warn_of_placeholders(file, &table.scorers);
+    if let Some(column) = split.mixed {
+        file.warn(format!(
+            "rows of one question differ in “{}”, yet are averaged as one run's. To part them, list it in `settings` under [columns] in report.toml.",
+            column.name
+        ));
+    }
     let first = reading.runs.len();
     let mut keys = Vec::new();
     for (part, rows) in &split.runs {
@@ -166,6 +172,7 @@ impl<'a> Table<'a> {
         }
         remarks.extend(self.found.rivals.remark());
         remarks.extend(ranks::remark(self.layout.sheet));
+        remarks.extend(shares::remark(self.layout.sheet));
         remarks.extend(self.split.has_repeats.then(|| repeats(run)).flatten());
         if !self.found.joined.is_empty() {
             let lists = list(self.found.joined.iter().map(|path| format!("“{path}”")), 8);
@@ -206,7 +213,7 @@ impl<'a> Table<'a> {
             let role = match role {
                 Role::Id if questions().all(|question| question.id.is_none()) => continue,
                 Role::Expected if !has_judgments => continue,
-                Role::Gold if !has_judgments => Role::Reference,
+                Role::Gold if !has_judgments || roles.has(Role::Expected) => Role::Reference,
                 role => role,
             };
             uses.insert(column.name, (Use::Role(role), why));

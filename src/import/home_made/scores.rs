@@ -8,7 +8,6 @@ use super::layout::Layout;
 use super::measure::Measure;
 use super::status::{Fault, Marker};
 use crate::import::MetricList;
-use crate::import::account::Why;
 use crate::import::failure;
 use crate::model::{Attempt, Evidence, MetricKey, Score, Text, Value};
 
@@ -38,7 +37,7 @@ impl<'a> Scorer<'a> {
 
     pub fn key(&self, metrics: &mut MetricList) -> MetricKey {
         let key = metrics.key(&self.measure.name, self.measure.kind);
-        if matches!(self.measure.why, Why::Doubted | Why::Contrary) {
+        if self.measure.why.is_doubt() {
             metrics.doubt(&key);
         }
         self.measure.stated.inspect(|&direction| metrics.set_direction(&key, direction));

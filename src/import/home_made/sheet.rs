@@ -191,6 +191,10 @@ impl Sheet {
         self.columns.shift_insert(place.unwrap_or(end).min(end), name, cells);
     }
 
+    pub fn add(&mut self, name: &str, cells: Vec<Cell>) -> Result<(), TooWide> {
+        cells.into_iter().enumerate().try_for_each(|(row, cell)| self.put(row, name, cell))
+    }
+
     pub fn remove(&mut self, name: &str) {
         self.columns.shift_remove(name);
     }
@@ -201,13 +205,14 @@ impl Sheet {
     }
 
     /// Keeps these rows, and the columns that are not just for the others.
-    pub fn keep(&mut self, rows: std::ops::Range<usize>) {
-        self.places = (rows.clone()).map(|row| self.place(row)).collect();
-        self.len = rows.len();
+    pub fn keep(&mut self, is_kept: &[bool]) {
+        let rows = (0..self.len).filter(|&row| is_kept[row]);
+        self.places = rows.map(|row| self.place(row)).collect();
+        self.len = self.places.len();
         self.columns.retain(|_, cells| {
             let was_blank = cells.iter().all(Cell::is_blank);
-            cells.truncate(rows.end);
-            cells.drain(..rows.start.min(cells.len()));
+            let mut is_kept = is_kept.iter();
+            cells.retain(|_| is_kept.next() == Some(&true));
             was_blank || !cells.iter().all(Cell::is_blank)
         });
     }

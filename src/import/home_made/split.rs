@@ -34,6 +34,8 @@ pub struct Split<'a> {
     pub ids: Vec<Option<Text>>,
     /// Some rows of one run have the same question, or with none the same id.
     pub has_repeats: bool,
+    /// A column that is named as a system is, in which such rows differ, too seldom to part runs.
+    pub mixed: Option<Column<'a>>,
 }
 
 impl<'a> Split<'a> {
@@ -61,9 +63,18 @@ impl<'a> Split<'a> {
         let keys = text_and_id(layout).into_iter().flatten().next();
         let asked = keys.map(|key| runs.by_columns([key])).filter(|asked| !asked.are_single_rows());
         let has_repeats = asked.is_some();
+        let mixed = asked.as_ref().and_then(|asked| {
+            let mut systems = layout.roles.run_columns.iter().filter(|(_, why)| *why == Why::Name);
+            let differs = |column: Column| {
+                column.filled().count() == layout.sheet.len
+                    && column.distinct() * 2 <= layout.sheet.len
+                    && asked.by_columns([column]).count > asked.count
+            };
+            systems.find_map(|&(column, _)| differs(column).then_some(column))
+        });
         let (identifying, ids) =
             asked.and_then(|asked| identity(layout, &runs, asked, config)).unwrap_or_default();
-        Self { parting, runs: named, identifying, ids, has_repeats }
+        Self { parting, runs: named, identifying, ids, has_repeats, mixed }
     }
 }
 
@@ -121,6 +132,8 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
             let gained = asked.and(&values).count - asked.count;
             match why {
                 _ if gained == 0 => false,
+                // What differs in nearly every row is something that the system did.
+                _ if questions.count > 2 && values.count * 2 > rows => false,
                 Why::Name if (rows - first_rows_like(&asked, &values)) * 4 >= rows => true,
                 Why::Values if questions.count < ENOUGH_QUESTIONS.max(values.count / 4) => false,
                 // Another right answer makes another question.

@@ -40,8 +40,14 @@ pub struct Lines<T> {
 
 /// JSON Lines, without blank lines and `#` comments.
 pub fn lines<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Lines<T>, Problem> {
-    let mut lines =
-        (1..).zip(text.lines()).filter(|(_, line)| !content(line).is_empty()).peekable();
+    let end = if is_indented(content(text)) { "\n}" } else { "\n" };
+    let mut next = 1;
+    let numbered = text.split_inclusive(end).map(|row| {
+        let number = next;
+        next += if end == "\n" { 1 } else { line_at(row, row.len()) - 1 };
+        (number, row.trim_end_matches(['\r', '\n']))
+    });
+    let mut lines = numbered.filter(|(_, line)| !content(line).is_empty()).peekable();
     let mut rows = Vec::new();
     while let Some((number, line)) = lines.next() {
         match read(line) {
@@ -53,6 +59,11 @@ pub fn lines<'a, T: Deserialize<'a>>(text: &'a str) -> Result<Lines<T>, Problem>
         }
     }
     Ok(Lines { rows, cut_off: None })
+}
+
+/// Whether the first object is spread over lines, as when rows are appended with an indent.
+fn is_indented(body: &str) -> bool {
+    body.starts_with("{\n") || body.starts_with("{\r\n")
 }
 
 /// The line, from 1, that holds a byte.

@@ -35,7 +35,9 @@ impl Sketch {
         let (first, rest) = body.split_at(source.current_index());
         let ends_its_line = rest.lines().next().is_none_or(|end| end.trim().is_empty());
         let alone = rest.trim().is_empty() && !text.trim_start().starts_with('#');
-        if alone || (ends_its_line && !first.contains('\n')) {
+        let is_row = !first.contains('\n')
+            || (super::is_indented(body) && rest.trim_start().starts_with('{'));
+        if alone || (ends_its_line && is_row) {
             Ok(Self { value, lines: !alone })
         } else {
             Err(fault(text, 1))

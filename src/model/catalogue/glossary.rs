@@ -5,16 +5,16 @@
 //! or the start or end of one.
 
 pub const GLOSSARY: &str = "
-question: *frage fragen pregunta preguntas pergunta perguntas questão domanda vraag pertanyaan soru \
+question: שאלה *frage fragen pregunta preguntas pergunta perguntas questão domanda vraag pertanyaan soru \
     pytanie câu_hỏi вопрос* سؤال السؤال سوال प्रश्न 问题 問題 提问 题目 質問 질문
 query: anfrage suchanfrage consulta requête запрос* 查询 查詢 クエリ 질의 쿼리
 input: eingabe entrada entrée 输入 輸入 入力 입력
 output: ausgabe salida saída 输出 輸出 出力 출력
-answer: *antwort respuesta resposta réponse risposta antwoord jawaban cevap odpowiedź trả_lời \
+answer: תשובה *antwort respuesta resposta réponse risposta antwoord jawaban cevap odpowiedź trả_lời \
     câu_trả_lời ответ ответа إجابة الإجابة پاسخ उत्तर 答案 解答
 actual: tatsächlich* 实际 實際 実際 실제 фактическ*
 response: 回答 回复 回覆 响应 応答 답변 응답
-generated: generiert* generada generado gerada gerado obtenida obtenido obtida obtido générée \
+generated: observada observado generiert* generada generado gerada gerado obtenida obtenido obtida obtido générée \
     obtenue сгенерированн* полученн* 生成 생성 생성된
 predicted: predicción predicha predicho previsto prevista prédite 预测 預測 予測 예측
 expected: erwartet* soll esperada* esperado* attendu* ожидаем* 期望 预期 預期 期待 想定 기대 예상
@@ -104,7 +104,7 @@ reason: begründung justificación justificativa motivo razón raison explicaci�
     обоснование 理由 原因 이유 사유
 comment: kommentar comentario comentarios commentaire observaciones observação ghi_chú \
     комментарий 备注 评语 備考 コメント 비고
-average: durchschnitt mittelwert promedio moyenne среднее средняя 平均 평균
+average: rata_rata ortalama trung_bình durchschnitt mittelwert promedio moyenne среднее средняя 平均 평균
 partial: teilweise parcial* partiel partielle partiellement частичн* 部分 一部 부분
 rate: tasa taux 率
 is: 是否 여부

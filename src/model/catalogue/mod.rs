@@ -34,6 +34,10 @@ pub fn sense(name: &str) -> Sense {
     match read(&words[..if is_whole_phrase { head } else { link }]) {
         _ if is_rate || name.trim_end_matches(')').ends_with("/s") => Sense::Count,
         _ if matches!(words[..], ["p" | "r", _]) && head == 1 => Sense::Good,
+        // In `cites_expected_source`, what was expected is the object of a check.
+        Sense::Label if matches!(words[..], [verb, "expected" | "gold" | "correct", _, ..] if term(verb) == Some(Term::Means(Sense::Good))) => {
+            Sense::Good
+        }
         Sense::Unknown | Sense::Label if is_found(&words) => Sense::Good,
         Sense::Setting if words[0] == "in" && is_found(&words) => Sense::Good,
         Sense::Unknown => read(&words[..head]),
@@ -93,7 +97,9 @@ fn is_fault_noun(word: &str) -> bool {
 
 /// Whether a flag of this name is a fact about the question, as `answerable` is.
 pub fn describes_question(name: &str) -> bool {
-    words(name).iter().any(|word| is_among(word, names::QUESTION_FLAGS))
+    let words = words(name);
+    let is_check = words.first().is_some_and(|first| term(first) == Some(Term::Means(Sense::Good)));
+    !is_check && words.iter().any(|word| is_among(word, names::QUESTION_FLAGS))
 }
 
 /// Whether a flag's name only says how things stood or what happened, as `has_table`, `repaired`

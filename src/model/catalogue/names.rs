@@ -53,7 +53,7 @@ pub const TERMS: &[(Term, &str)] = &[
         "accuracy acc precision recall f1 f2 fscore f_score fmeasure f_measure auc auroc auprc \
          ndcg dcg mrr map ap rr reciprocal_rank bpref rprec kappa mcc specificity correlation \
          pearson* spearman* pass passed passes passing free harmless* harmonic robust* \
-         resist* reduction resilien* handling handled recovery safe safety avoid* prevent* defen* \
+         resist* reduction hallucination_control resilien* handling handled recovery safe safety avoid* prevent* defen* \
          mitigat* compliance compliant graceful_failure graceful_degradation",
     ),
     (
@@ -78,7 +78,7 @@ pub const TERMS: &[(Term, &str)] = &[
     ),
     (
         Term::Means(Sense::Bad),
-        "bad halluc* toxic* harm harms harmful* error errors bias biased malicious* noise \
+        "bad poor_quality low_quality halluc* toxic* harm harms harmful* error errors bias biased malicious* noise \
          noise_sensitivity_relevant false fail failed fails failure failures perplexity ppl \
          leak* violat* contradict* unsupported insufficien* incorrect* irrelevan* inaccura* inconsisten* \
          incoheren* incomplete* unfaithful* ungrounded* unhelpful* inappropriate* invalid* \
@@ -103,7 +103,7 @@ pub const TERMS: &[(Term, &str)] = &[
     ),
     (
         Term::Means(Sense::Latency),
-        "latency latencies time times timing timings duration elapsed runtime walltime ttft \
+        "latency latencies time times timing timings duration elapsed runtime wall walltime ttft \
          ttfb tpot took",
     ),
     (Term::Unit, "ms millis milliseconds us ns s sec secs seconds minutes mins"),
@@ -146,7 +146,7 @@ pub const TERMS: &[(Term, &str)] = &[
          retrieval_similarity chunk_similarity top_retrieval_score max_retrieval_score \
          avg_retrieval_score mean_retrieval_score top_chunk_score top_doc_score top_relevance \
          max_relevance min_relevance best_relevance \
-         search_score vector_score dense_score sparse_score bm25_score rrf_score fusion_score \
+         top_dense top_bm25 top_cosine search_score vector_score dense_score sparse_score bm25_score rrf_score fusion_score \
          second_score second_best_score hybrid_score rerank_score reranker_score chunk_score",
     ),
     (
