@@ -187,7 +187,7 @@ fn column(taken: &Taken, metrics: &[Metric]) -> [String; 3] {
         Why::AmongScores => "it stands between two scores",
         Why::Contrary => "it is named for a fault, but is high where the good scores are",
         Why::Doubted => "it may be the search's own score",
-        Why::Output => "it may be what the system itself said or decided",
+        Why::Output => "it may be what the system said or should have said",
         Why::SumsUp => "it rises and falls with the other scores",
         Why::Recurs => "the same questions recur under its values",
         Why::TellsApart => "it tells apart rows with one wording",
@@ -242,6 +242,9 @@ fn basis(metric: &Metric) -> &'static str {
         Basis::Config => "report.toml gives the direction",
         Basis::File => "the file or its tool gives the direction",
         Basis::Name => "the name gives the direction",
+        Basis::Assumed if metric.direction == Direction::Lower => {
+            "the name only suggests the direction"
+        }
         Basis::Assumed => "nothing gives the direction",
     }
 }

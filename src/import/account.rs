@@ -70,7 +70,7 @@ pub enum Why {
     Contrary,
     /// It has a score's name, but may be the search's own.
     Doubted,
-    /// It has a score's name, but may be what the system itself said or decided.
+    /// It has a score's name, but may be what the system said or should have said.
     Output,
     /// The same questions recur under each of its values.
     Recurs,

@@ -82,7 +82,7 @@ const ALIASES: [(Role, &str); Role::COUNT] = [
          expected_doc_id source_doc_id target_file_name expected_chunk_ids relevant_chunk_ids \
          relevant",
     ),
-    (Role::Gold, "expected gold"),
+    (Role::Gold, "expected gold expect"),
     (Role::Error, "error error_message error_msg exception"),
     (Role::Refused, "refused abstained declined"),
     (

@@ -37,10 +37,10 @@ pub fn is_assertion(error: &str, is_answered: bool) -> bool {
         "binder error",
     ];
     let opening = error[..error.floor_char_boundary(120)].to_lowercase();
+    let is_of_sql = OF_SQL.iter().any(|fault| opening.contains(fault))
+        && !["judg", "json", "grad"].iter().any(|other| opening.contains(other));
     opening.starts_with("assert")
-        || (is_answered
-            && (opening.starts_with("expected ")
-                || OF_SQL.iter().any(|fault| opening.contains(fault))))
+        || (is_answered && (opening.starts_with("expected ") || is_of_sql))
 }
 
 /// Whether an answer is what a script saves when its call fails.
@@ -51,7 +51,7 @@ pub fn stands_for_answer(answer: &str) -> bool {
 
 /// Whether the text opens as an error message does, rather than as a judge's reason.
 pub fn is_message(text: &str) -> bool {
-    const OPENINGS: [&str; 15] = [
+    const OPENINGS: [&str; 18] = [
         "error code",
         "error during",
         "error while",
@@ -61,6 +61,9 @@ pub fn is_message(text: &str) -> bool {
         "judge failed",
         "judge unavailable",
         "metric failed",
+        "failed to parse",
+        "could not parse",
+        "unable to parse",
         "rate limit exceeded",
         "request timed out",
         "error parsing",
@@ -73,15 +76,7 @@ pub fn is_message(text: &str) -> bool {
     let subject = head.rsplit_once(' ').map_or("", |(subject, _)| subject);
     let names_error = ["error", "exception", "timeout"].iter().any(|end| head.ends_with(end))
         && ["", "judge", "api", "api call", "evaluation", "parse", "llm"].contains(&subject);
-    let unable = ["could not ", "couldn't ", "unable to ", "failed to ", "cannot "];
-    let undone =
-        unable.iter().find_map(|start| opening.trim_start_matches("judge ").strip_prefix(start));
-    let is_unjudged = undone.is_some_and(|rest| {
-        ["parse", "decode", "evaluate", "judge", "grade", "score"]
-            .iter()
-            .any(|verb| rest.starts_with(verb))
-    });
-    names_error || is_unjudged || OPENINGS.iter().any(|start| opening.starts_with(start))
+    names_error || OPENINGS.iter().any(|start| opening.starts_with(start))
 }
 
 #[cfg(test)]

@@ -343,6 +343,12 @@ fn no_guess_about_a_score_hides_its_loss_from_the_gate() {
         ("tests_passed", "8", "4"),
         ("refuses_incorrectly", "false", "true"),
         ("hallucination", "0.92", "0.97"),
+        ("ground_truth.f1", "0.75", "0.35"),
+        ("gate.toxicity", "pass", "fail"),
+        ("no_valid_json", "false", "true"),
+        ("tests_passed,tests_total,style_score", "4,4,1", "2,4,1"),
+        ("reference_wit,model_wit", "4,4.5", "4,2.5"),
+        ("correct,total_steps", "4,8", "3,3"),
     ] {
         let run = |value| {
             table(&format!("question,format_valid,{name}"), 30, |i| format!("Why {i}?,1,{value}"))
@@ -400,7 +406,10 @@ fn the_twin_of_the_answer_is_the_reference() {
 fn what_was_wanted_and_what_was_given_are_no_scores() {
     let row = |i: usize| json!({"question": format!("Why {i}?"), "ground_truth": {"hours": i, "loss_ratio": 0.5}, "generated": {"hours": 3 - i}, "correct": true});
     let read = meanings(&summary("a.json", Value::from_iter((0..4).map(row))));
-    assert_eq!(read, ["correct higher", "hours other"]);
+    assert_eq!(
+        read,
+        ["correct higher", "loss_ratio other", "ground_truth_hours other", "generated_hours other"]
+    );
 }
 
 #[test]
@@ -461,6 +470,7 @@ fn the_models_own_faulty_sql_earns_its_zero() {
         only_run("a.csv", table("question,generated_sql,correct,error", 8, line))["errors"].clone()
     };
     assert_eq!(failed("OperationalError: no such column: revenue"), 0);
+    assert_eq!(failed("Judge error: JSON syntax error at line 1"), 2);
     assert_eq!(failed("OperationalError: database is locked"), 2);
 }
 

@@ -147,7 +147,7 @@ fn each_system_that_a_judge_names_as_winner_is_a_run() {
 
 #[test]
 fn winners_under_letters_that_change_hands_are_only_counted() {
-    let line = |i: usize| format!("Why {i}?,{},{}", i % 2 == 0, ["A", "B", "B"][i % 3]);
+    let line = |i: usize| format!("Why {i}?,{},{}", i.is_multiple_of(2), ["A", "B", "B"][i % 3]);
     let run = only_run("a.csv", table("question,swapped,winner", 9, line));
     assert_eq!(run["metrics"]["winner"]["mean"], Value::Null);
 }
@@ -181,4 +181,20 @@ fn models_with_the_same_scores_under_their_names_are_rivals() {
     let row = |i| json!({"question": format!("Why {i}?"), "scores": {"oak_7b": scores(1), "oak_32b": scores(2), "elm_8b": scores(3)}});
     let summary = summary("a.json", Value::from_iter((0..4).map(row)));
     assert_mean(run_in(&summary, "oak_32b"), "accuracy", 2.0, 4);
+}
+
+#[test]
+fn what_both_or_only_one_got_right_is_no_system() {
+    let header =
+        "question,plain_answer,rag_answer,plain_correct,rag_correct,both_correct,only_rag_correct";
+    let summary =
+        summary("a.csv", table(header, 6, |i| format!("Why {i}?,Late {i},Early {i},0,1,0,1")));
+    assert_eq!(summary["runs"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn the_ranks_of_several_methods_give_a_run_each() {
+    let row = |i| json!({"question": format!("Why {i}?"), "ranks": {"vector": 2, "hybrid": 1}});
+    let summary = summary("a.json", Value::from_iter((0..4).map(row)));
+    assert_mean(run_in(&summary, "vector"), "mrr", 0.5, 4);
 }

@@ -28,6 +28,9 @@ fn a_row_for_each_search_result_is_refused_whatever_names_the_result() {
     let project =
         Project::new().file("runs/a.csv", table("query,rank,filename,relevant", 12, line));
     project.run(&["compare"]).exits(2).says("a row for each search result");
+    let line = |i: usize| format!("Why {}?,{},m{},{}", i / 3, 1 + i % 3, i % 3, i % 2);
+    let ranked = summary("a.csv", table("query,rank,model,correct", 12, line));
+    assert_mean(run_in(&ranked, "m0"), "correct", 0.5, 4);
 }
 
 #[test]
@@ -54,13 +57,14 @@ fn a_verdict_is_found_whatever_stands_around_it() {
 }
 
 #[test]
-fn a_list_of_runs_is_named_by_the_settings_in_which_they_differ() {
+fn each_of_a_list_of_runs_has_the_settings_beside_it() {
     let run = |k: usize| {
         let rows = (0..4).map(|i| json!({"question": format!("Why {i}?"), "hit": i < k}));
         json!({"top_k": k, "use_filter": true, "mean_hit": k as f64 / 4.0, "rows": Value::from_iter(rows)})
     };
-    let summary = summary("a.json", json!([run(1), run(3)]));
-    assert_mean(run_in(&summary, "top_k=3"), "hit", 0.75, 4);
+    let project = Project::new().json("runs/a.json", json!([run(1), run(3)])).rendered();
+    assert_mean(run_in(&project.summary(&[]), "2"), "hit", 0.75, 4);
+    has(&project.text("runs/2.html"), "use_filter");
 }
 
 #[test]
@@ -142,4 +146,37 @@ fn models_that_are_averaged_as_one_run_are_told() {
 fn a_number_among_texts_is_never_ambiguous() {
     let run = "question,key_fact,correct\nWho?,Oak,1\nWhy?,\"10,426\",0\nHow?,Elm,1\nWhen?,May,1\n";
     assert_mean(&only_run("a.csv", run), "correct", 0.75, 4);
+}
+
+#[test]
+fn a_grid_of_questions_and_names_is_a_run_for_each_name_even_with_gaps() {
+    let line =
+        |i: usize| format!("t{},{},{}", i / 3, ["cheap", "cascade", "oracle"][i % 3], i % 3 > 0);
+    let summary = summary("a.csv", table("task_id,policy,correct", 11, line));
+    assert_mean(run_in(&summary, "cheap"), "correct", 0.0, 4);
+    assert_mean(run_in(&summary, "oracle"), "correct", 1.0, 3);
+}
+
+#[test]
+fn rows_with_only_ids_are_found_inside_a_list_of_runs() {
+    let run = |mode: &str, passes: usize| {
+        let rows = (0..4).map(|i| json!({"id": format!("q{i}"), "correct": i < passes}));
+        json!({"name": mode, "rows": Value::from_iter(rows)})
+    };
+    let summary = summary("a.json", json!({"detail": [run("words", 1), run("vectors", 3)]}));
+    assert_mean(run_in(&summary, "vectors"), "correct", 0.75, 4);
+}
+
+#[test]
+fn whatever_is_true_or_false_under_checks_is_a_score() {
+    let row =
+        |i| json!({"question": format!("Why {i}?"), "checks": {"kind": i > 0, "limit": true}});
+    let summary = summary("a.json", Value::from_iter((0..4).map(row)));
+    assert_eq!(meanings(&summary), ["limit higher", "kind higher"]);
+}
+
+#[test]
+fn a_word_for_no_source_is_not_a_source_that_was_missed() {
+    let run = "question,retrieved_ids,expected_ids\nWho?,a.md,a.md\nWhy?,b.md,NOT AVAILABLE\n";
+    assert_mean(&only_run("a.csv", run), "mrr", 1.0, 1);
 }

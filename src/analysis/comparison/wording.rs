@@ -23,7 +23,7 @@ pub struct Ways {
     pub adjective: [&'static str; 2],
     /// "Three questions …"
     pub verb: [&'static str; 2],
-    /// "It is the … of five setups."
+    /// "It is the … of five setups", at the top and at the bottom.
     pub superlative: [&'static str; 2],
     /// A move the wrong way.
     pub loss: &'static str,

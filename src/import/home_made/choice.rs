@@ -11,7 +11,6 @@ use super::{fit, hints, join};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role, is_among};
-use crate::import::cell::Cell;
 use crate::import::{InputFile, Reading};
 use crate::model::Problem;
 use crate::model::catalogue::words;
@@ -51,32 +50,8 @@ impl<'a> Set<'a> {
             && !ours.filled().take(3).all(|answer| theirs.filled().any(|known| known == answer))
     }
 
-    /// For one of a list of runs, the settings beside it in which its neighbours differ.
-    fn settings_apart(&self, peers: &[&Set], config: &Config) -> Option<String> {
-        const NEIGHBOURS: usize = 32;
-        let settings = |set: &Set| match set.found.around[..] {
-            [object, Cell::List(_), ..] => Some(About::around(&[object]).config(&config.columns)),
-            _ => None,
-        };
-        let others: Vec<_> =
-            peers.iter().take(NEIGHBOURS).map(|peer| settings(peer)).collect::<Option<_>>()?;
-        let mut ours = settings(self)?;
-        ours.retain(|key, value| others.iter().any(|other| other.get(key) != Some(value)));
-        let is_unique = others
-            .iter()
-            .filter(|other| ours.iter().all(|(key, value)| other.get(key) == Some(value)))
-            .count()
-            < 2;
-        let spelt = |(key, value): (&String, &String)| match Cell::from(value.as_str()) {
-            cell if cell.number().is_none() && cell.flag().is_none() => value.clone(),
-            _ => format!("{key}={value}"),
-        };
-        Some(Vec::from_iter(ours.iter().map(spelt)).join(" "))
-            .filter(|name| is_unique && !name.is_empty() && name.len() < 80)
-    }
-
     /// What tells this set from its peers: the name beside it, else the keys that lead to it alone.
-    fn label(&self, peers: &[&Set], config: &Config) -> String {
+    fn label(&self, peers: &[&Set]) -> String {
         let beside = match &self.found.around[..] {
             [object, _, ..] => About::around(&[object]).name(),
             _ => None,
@@ -87,7 +62,7 @@ impl<'a> Set<'a> {
         let keys = self.found.path.split('.').filter(|key| !is_shared(key));
         // A dot in the name of a sheet, as in "gpt-4.1", parts no keys.
         let is_sheet = self.found.around.is_empty();
-        beside.or_else(|| self.settings_apart(peers, config)).unwrap_or_else(|| {
+        beside.unwrap_or_else(|| {
             if is_sheet { self.found.path.clone() } else { keys.collect::<Vec<_>>().join(" ") }
         })
     }
@@ -113,7 +88,7 @@ pub fn read(
     let mut reading = Reading::default();
     for set in &peers {
         warn_of_slips(file, &set.layout, config);
-        let label = (peers.len() > 1).then(|| set.label(&peers, config));
+        let label = (peers.len() > 1).then(|| set.label(&peers));
         runs::read(file, set.found, &set.layout, label.as_deref(), config, &mut reading);
     }
     others.retain(|set| set.layout.has(Role::Question) || set.layout.has_results());

@@ -5,7 +5,6 @@
 use foldhash::{HashMap, HashSet};
 
 use super::entries::Entry;
-use super::kind::is_plural;
 use super::layout::Layout;
 use super::measure::Measure;
 use crate::config::Config;
@@ -46,7 +45,7 @@ fn is_named_so(score: &Measure) -> bool {
             && score.numbers().all(|number| number.fract() == 0.0)
             && catalogue::words(&score.name)
                 .iter()
-                .any(|word| is_plural(word) && !catalogue::sense(word).is_score());
+                .any(|word| catalogue::is_plural(word) && !catalogue::sense(word).is_score());
     }
     let flags = || score.entries.iter().filter_map(Entry::flag);
     flags().filter(|(is, _)| *is).count() * 10 < flags().count() * 9

@@ -59,9 +59,9 @@ pub fn is_in(sheet: &Sheet) -> bool {
     sides(sheet).is_some()
 }
 
-/// Puts a column of wins for each system where that of the winners was.
-pub fn add_wins(sheet: &mut Sheet) -> Result<(), TooWide> {
-    let Some((winners, sides)) = sides(sheet) else { return Ok(()) };
+/// The sheet with a column of wins for each system, in place of that of the winners.
+pub fn with_wins(sheet: &Sheet) -> Result<Option<Sheet>, TooWide> {
+    let Some((winners, sides)) = sides(sheet) else { return Ok(None) };
     let wins = |name: &String| {
         let won = |row| match winners.cell(row) {
             cell if cell.is_blank() || cell.as_str().is_none_or(is_failure) => cell.clone(),
@@ -69,9 +69,10 @@ pub fn add_wins(sheet: &mut Sheet) -> Result<(), TooWide> {
         };
         (format!("{HOLDER}.win_{name}"), Vec::from_iter((0..sheet.len).map(won)))
     };
-    let (old, wins) = (winners.name.to_owned(), Vec::from_iter(sides.iter().map(wins)));
-    sheet.remove(&old);
-    wins.into_iter().try_for_each(|(name, cells)| sheet.add(&name, cells))
+    let mut scored = sheet.clone();
+    scored.remove(winners.name);
+    sides.iter().map(wins).try_for_each(|(name, cells)| scored.add(&name, cells))?;
+    Ok(Some(scored))
 }
 
 /// The name of the system whose wins the column holds.

@@ -93,13 +93,21 @@ impl Reader<'_> {
         self.settings.is_some_and(|settings| settings.values.keys().any(is_it))
     }
 
-    /// A remark in brackets, as in "60% (3/5)", is left aside. `None` for a number that could be read in two ways.
+    /// "60% (3/5)" and "FAIL (no source)", but not "0 (timeout)" or "Correct (partly)".
+    fn before_bracket(&self, text: &str, out_of: Option<f64>) -> Option<Entry> {
+        let (value, remark) =
+            text.strip_suffix(')').filter(|_| self.is_judged)?.split_once(" (")?;
+        let entry = self.of_text(value, out_of).filter(|_| !self.is_valued(text))?;
+        match entry {
+            Entry::Number(_) => fraction(remark).map(|_| entry),
+            Entry::Flag(false, ..) => (!is_failure(remark)).then_some(entry),
+            _ => None,
+        }
+    }
+
+    /// `None` for a number that could be read in two ways.
     fn of_text(&self, text: &str, out_of: Option<f64>) -> Option<Entry> {
-        if let Some((value, _)) =
-            text.split_once(" (").filter(|_| self.is_judged && text.ends_with(')'))
-            && let Some(entry) = self.of_text(value, out_of).filter(|entry| entry.value().is_some())
-            && !self.is_valued(text)
-        {
+        if let Some(entry) = self.before_bracket(text, out_of) {
             return Some(entry);
         }
         let timed = self.unit.zip(resources::with_unit(text));

@@ -1,8 +1,9 @@
 //! Whether a column's values suit the role that its name suggests.
 
-use super::looks::{self, is_sentence, is_words};
+use super::fields;
+use super::kind::CHECK_HOLDERS;
+use super::looks::{is_sentence, is_words};
 use super::sheet::{Column, Sheet};
-use super::{fields, hints};
 use crate::import::aliases::{Alias, Role, is_among};
 use crate::import::cell::Cell;
 use crate::import::messages;
@@ -39,6 +40,11 @@ pub fn fits(alias: Alias, column: Column) -> bool {
     let mut cells = column.filled();
     match alias.role {
         _ if column.is_empty() => true,
+        _ if column.is_within(CHECK_HOLDERS)
+            && cells.clone().all(|cell| matches!(cell, Cell::Bool(_))) =>
+        {
+            false
+        }
         Role::Question | Role::Answer | Role::Reference if column.name.contains('.') => {
             cells.any(is_words)
                 || (alias.role == Role::Reference && column.is_within("reference doc"))
@@ -74,10 +80,7 @@ pub fn bears_out(hint: Alias, column: Column) -> bool {
         _ if column.is_empty() => false,
         Role::Question => column.mostly(is_sentence) && !instructs_judge(column),
         Role::Id => {
-            column.sample().all(|cell| is_name(cell) && is_whole(cell))
-                && column.distinct() > 1
-                && (hint.rank != hints::FIRST_RANK + hints::LOOSE_ID
-                    || looks::recurs_evenly(column))
+            column.sample().all(|cell| is_name(cell) && is_whole(cell)) && column.distinct() > 1
         }
         Role::Run => {
             column.sample().all(is_name)

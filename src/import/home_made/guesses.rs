@@ -100,6 +100,19 @@ pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
         .or_else(|| made().filter(|column| has(*column, WRITTEN) && column.mostly(is_sentence)))
 }
 
+/// Prose that is expected, whatever it is then called: `expected_focus`.
+pub fn reference<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
+    const OTHERS: &str = "keyword keywords context contexts chunk passage source doc document section topic note notes tool";
+    roles.open_texts().find(|column| {
+        words(column.name).first().is_some_and(|first| first == "expected")
+            && !has(*column, OTHERS)
+            && column.mostly(|cell| {
+                cell.as_str()
+                    .is_some_and(|text| !text.starts_with('[') && text.split(' ').nth(4).is_some())
+            })
+    })
+}
+
 /// With nothing else to know a row by, the first text before the scores, if it seldom recurs.
 pub fn leading<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
     let mut leading =

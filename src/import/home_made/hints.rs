@@ -32,7 +32,7 @@ pub const FORM: &str =
 const IDENTIFIED: &str = "task problem question q test case sample example item instance scenario \
     conversation dialogue dialog record entry custom";
 const NOT_IDENTIFYING: &str = "run trace span request response event job eval experiment config \
-    model chunk user thread batch";
+    model chunk user thread batch db database";
 const RUN: &str = "model provider agent arm condition backend engine pipeline strategy variant \
     config configuration retriever chunker chunking embedding embeddings embedder reranker template \
     system method mode run experiment version llm technique architecture checkpoint setting";
@@ -90,7 +90,7 @@ pub fn find(path: &str) -> Option<Alias> {
         match (named, head.as_str()) {
             (Some(Some(place)), _) => hint(Role::Id, place),
             (None, "uid" | "uuid") => hint(Role::Id, 30),
-            (Some(None), "id") if !has(RUN) => hint(Role::Id, LOOSE_ID),
+            (Some(None), "id") if !has(RUN) => hint(Role::Id, 40),
             (None, "name" | "idx" | "index") => hint(Role::Id, WEAK_ID),
             _ => has(RUN).then_some(Alias { role: Role::Run, rank: FIRST_RANK }),
         }
@@ -111,7 +111,5 @@ pub fn as_id(path: &str) -> Option<Alias> {
     Some(Alias { role: Role::Id, rank: FIRST_RANK + WEAK_ID + place })
 }
 
-/// The place of a name such as `db_id`, which may as well be that of a group.
-pub const LOOSE_ID: usize = 40;
 /// The place of a name that may as well be that of a system in a summary.
 pub const WEAK_ID: usize = 50;

@@ -4,7 +4,7 @@ use super::contest;
 use super::entries::{Entry, LONGEST_LABEL};
 use super::looks::INPUTS;
 use super::measure::Measure;
-use super::naming::{LABEL_HOLDERS, without_value_key};
+use super::naming::without_value_key;
 use crate::import::account::Why;
 use crate::import::aliases::{REASONS, is_among};
 use crate::import::cell::verdict::Flag;
@@ -17,12 +17,6 @@ pub const SCORE_HOLDERS: &str =
 pub const CHECK_HOLDERS: &str = "assertions checks";
 /// A column with more kinds of word than this is prose.
 pub const MOST_LABELS: usize = 12;
-
-pub fn is_plural(word: &str) -> bool {
-    word.len() > 3
-        && word.ends_with('s')
-        && !["ss", "us", "is"].iter().any(|end| word.ends_with(end))
-}
 
 impl Measure<'_> {
     pub fn kind_by_evidence(&self, is_judged: bool, last: &str) -> Option<(MetricKind, Why)> {
@@ -44,11 +38,12 @@ impl Measure<'_> {
         };
         let name = words(&self.name);
         let opens_as_check = || {
-            (catalogue::sense(&name[0]) == Sense::Good
-                && !is_among(last, "threshold weight k limit"))
-                || (has_flags && name[1..].iter().any(|word| is_among(word, "within under")))
+            let has = |list| name.iter().any(|word| is_among(word, list));
+            has("within")
+                || (catalogue::sense(&name[0]) == Sense::Good
+                    && !has("threshold weight k limit max"))
         };
-        let is_plural = is_plural(last);
+        let is_plural = catalogue::is_plural(last);
         let names_things = (is_plural
             || (name.len() > 1 && name.iter().any(|word| word == "total")))
             && !name.iter().any(|word| catalogue::sense(word) == Sense::Good);
@@ -128,7 +123,10 @@ impl Measure<'_> {
             _ if column.is_within(CHECK_HOLDERS)
                 && has_values
                 && is_binary
-                && sense == Sense::Count =>
+                && (sense == Sense::Count
+                    || (has_flags
+                        && sense.kind() == MetricKind::Other
+                        && sense != Sense::Status)) =>
             {
                 score(Why::Holder)
             }
@@ -159,8 +157,7 @@ impl Measure<'_> {
             // `source` may name one, or say whether the right one was cited.
             Sense::Label
                 if !catalogue::describes_question(&self.name)
-                    && !column.is_within(LABEL_HOLDERS)
-                    && !column.is_within("metadata meta")
+                    && !column.is_within("expected reference metadata meta")
                     && (are_shares || (is_binary && names_check())) =>
             {
                 score(Why::Nothing)
@@ -169,7 +166,7 @@ impl Measure<'_> {
             Sense::Label | Sense::Setting
                 if is_binary
                     && name.len() > 2
-                    && !column.is_within(LABEL_HOLDERS)
+                    && !column.is_within("expected reference")
                     && opens_as_check() =>
             {
                 score(Why::NameAndValues)

@@ -200,13 +200,21 @@ impl<'a> Layout<'a> {
         let names_results = self.sheet.column(&["doc_id", "document_id", "docno", "chunk_id"]);
         let repeats =
             (1..self.sheet.len).filter(|&row| question.cell(row) == question.cell(row - 1));
+        // Systems may be ranked too, but each then has its own name or answer.
         let is_next = |&row: &usize| {
             let before = rank.cell(row - 1).number();
+            let mut systems = self
+                .roles
+                .run_columns
+                .iter()
+                .map(|(column, _)| *column)
+                .chain(self.roles.column(Role::Answer));
             before.is_some_and(|before| rank.cell(row).number() == Some(before + 1.0))
+                && systems.all(|column| column.cell(row) == column.cell(row - 1))
         };
         let (steps, repeats) = (repeats.clone().filter(is_next).count(), repeats.count());
-        (if names_results.is_some() { repeats } else { steps }) * 3 > self.sheet.len
-            || (steps > 4 && steps * 10 >= repeats * 9)
+        let are_ranked = steps > 4 && steps * 2 > repeats;
+        are_ranked || (names_results.is_some() && repeats * 3 > self.sheet.len)
     }
 
     pub fn is_ragas(&self) -> bool {

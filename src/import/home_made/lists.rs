@@ -69,7 +69,11 @@ pub fn judgments(cell: &Cell, separator: Option<&str>, relevance_level: f64) -> 
         Some(judgment(source.text()?, item.first(&["grade", "relevance"]).number()))
     });
     let mut seen = foldhash::HashSet::default();
-    graded.chain(listed).filter(|judgment| seen.insert(judgment.source.clone())).collect()
+    let names_none = |source: &str| {
+        ["none", "n/a", "not available", "-"].iter().any(|word| source.eq_ignore_ascii_case(word))
+    };
+    let judgments = graded.chain(listed).filter(|judgment| !names_none(&judgment.source));
+    judgments.filter(|judgment| seen.insert(judgment.source.clone())).collect()
 }
 
 /// Whether the cell holds a list or an object, or the print of one.

@@ -95,13 +95,13 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
                 || is_titled(row, OTHER_TOTALS))
     };
     let start = (0..sheet.len).find(|row| !is_margin(row)).unwrap_or(0);
-    let near_end = sheet.len.saturating_sub(LONGEST_FOOTER).max(start + 1)..sheet.len;
+    let mut near_end = sheet.len.saturating_sub(LONGEST_FOOTER).max(start + 1)..sheet.len;
     let ends_table = |&row: &usize| {
         is_margin(&row)
             && (is_averages(row) || holds_means(sheet, row))
             && !has_scores_below(sheet, row)
     };
-    let footer = { near_end }.find(ends_table);
+    let footer = near_end.find(ends_table);
     let is_caption = |row: usize| {
         footer.is_some()
             && sheet.columns().filter(|column| !column.cell(row).is_blank()).count() < 2

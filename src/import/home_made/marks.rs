@@ -32,7 +32,8 @@ const ASPECTS: &str = "answer response context contexts retrieval generation que
     trial attempt round step final overall total extracted parsed short long metrics eval is has \
     p r f norm normalized pct percent rate ratio value binary label flag weighted";
 /// Keys above a system's own that say nothing of what is below.
-const HOLDERS: &str = "results systems models methods runs variants strategies pipelines configs";
+const HOLDERS: &str =
+    "results systems models modes methods runs variants strategies pipelines configs";
 /// Stands for the system whose columns have no mark.
 const UNMARKED: &str = "";
 /// A column that has just the system's name holds its answer.
@@ -180,6 +181,7 @@ fn may_name_system(mark: &str) -> bool {
     let is_aspect = has(&english, ASPECTS) && !has(mark, "no without with only");
     mark == UNMARKED
         || (mark.contains(char::is_alphabetic)
+            && !has(mark.split(' ').next().unwrap_or_default(), "both neither either only")
             && !is_aspect
             && ![REFERENCE, JUDGE, FORM].iter().any(|list| has(&english, list))
             && !english.split(' ').any(is_measured))
@@ -226,7 +228,7 @@ fn are_rivals(
             theirs.name == ours.name && !theirs.column.sample().eq(ours.column.sample())
         };
         has(&catalogue::words(&ours.name).join(" "), "expected gold true")
-            && !ours.names_score()
+            && ours.column.mostly(|cell| is_words(cell) && cell.flag().is_none())
             && systems[1].iter().any(differs)
     };
     let wants_parts = |whole: &Marked| {

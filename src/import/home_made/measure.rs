@@ -32,7 +32,7 @@ impl Measure<'_> {
     pub fn mark_placeholders(&mut self) {
         let numbers = || self.entries.iter().filter_map(Entry::number);
         let is_rating = numbers().all(|number| number == -1.0 || number >= 0.0)
-            && numbers().any(|number| number > 1.0 || number.fract() != 0.0);
+            && numbers().any(|number| number > 1.0);
         if is_rating && self.sense == Sense::Good && !MetricKey::new(&self.name).has_word("reward")
         {
             let placeholders = self.entries.iter_mut().filter(|entry| entry.number() == Some(-1.0));

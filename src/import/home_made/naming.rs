@@ -3,14 +3,10 @@
 use super::contest;
 use super::sheet::Column;
 use crate::import::aliases::{JUDGE, REASONS, is_among};
-use crate::model::MetricKind;
 use crate::model::catalogue::{self, Sense, words};
 
 /// Nested keys that say nothing without the key above them.
 const VAGUE_KEYS: &str = "pass passed success verdict label rating grade total";
-
-/// What is under these keys was known before the run.
-pub const LABEL_HOLDERS: &str = "expected reference groundtruth gold passcriteria";
 
 /// What the column's own key means, unless the keys above it say more, as in `latency.search`.
 pub fn sense(column: Column) -> Sense {
@@ -21,12 +17,11 @@ pub fn sense(column: Column) -> Sense {
             Sense::Latency | Sense::Tokens | Sense::Cost,
         ) => above,
         (Sense::Unknown, Sense::Confidence | Sense::Search | Sense::Count) => above,
+        (Sense::Setting, _) if column.is_within("ranks") => Sense::Count,
         (Sense::Unknown, _) if column.is_within("usage tokenusage toolsused toolcalls counts") => {
             Sense::Count
         }
-        (sense, _) if column.is_within(LABEL_HOLDERS) && sense.kind() == MetricKind::Quality => {
-            Sense::Label
-        }
+        (Sense::Unknown | Sense::Good, _) if column.is_within("expected reference") => Sense::Label,
         (Sense::Unknown, _)
             if column.key() == "score" && catalogue::sense(column.name) == Sense::Good =>
         {

@@ -2,12 +2,13 @@
 //!
 //! The mean of the ranks themselves would leave out the misses, and so favour a search that misses.
 
-use super::hints;
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
+use super::{hints, naming};
 use crate::config::columns::Columns;
 use crate::import::aliases::{self, Role, is_among};
 use crate::import::cell::Cell;
+use crate::import::failure;
 use crate::import::table::folded;
 use crate::model::catalogue::{self, Sense, words};
 
@@ -16,7 +17,9 @@ const HOLDER: &str = "1/rank";
 /// Words for the result that was wanted.
 const WANTED: &str = "hit relevant gold correct expected target answer truth gt";
 const TARGETS: &str = "document doc source";
-const FILLER: &str = "rank of first best the doc document chunk passage page source";
+/// How many columns of ranks, and of what was wanted, are looked at.
+const MOST_COLUMNS: usize = 32;
+const FILLER: &str = "rank ranks of first best the doc document chunk passage page source";
 
 pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
     let is_score = |column: Column| {
@@ -25,11 +28,11 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
                 && column.mostly(|cell| cell.number().is_some() || cell.flag().is_some()))
     };
     let ranks = sheet.columns().filter(|column| {
-        has(*column, "rank")
-            && catalogue::sense(column.key()) == Sense::Count
+        has(*column, "rank ranks")
+            && naming::sense(*column) == Sense::Count
             && !aliases::is_claimed(column.name, columns)
     });
-    let ranks: Vec<Column> = ranks.collect();
+    let ranks: Vec<Column> = ranks.take(MOST_COLUMNS).collect();
     if ranks.is_empty() || sheet.columns().any(is_score) {
         return Ok(());
     }
@@ -42,16 +45,18 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
         (has(*column, hints::REFERENCE) || is_among(&folded(column.name), TARGETS))
             && !has(*column, "rank")
     };
-    let targets: Vec<Column> = sheet.columns().filter(is_target).collect();
+    let targets: Vec<Column> = sheet.columns().filter(is_target).take(MOST_COLUMNS).collect();
     // A plain `rank` is that of the right result if the rows say which that is.
     let is_of_wanted = |rank: &Column| {
         has(*rank, WANTED)
+            || rank.holder() == "ranks"
             || (rank.key().eq_ignore_ascii_case("rank")
                 && targets.iter().any(|target| has(*target, hints::REFERENCE)))
     };
+    let error = roles.column(Role::Error);
     let scores = ranks.into_iter().filter(is_of_wanted);
-    let scores =
-        scores.filter_map(|rank| Some((name(rank), reciprocals(rank, &targets, sheet.len)?)));
+    let scores = scores
+        .filter_map(|rank| Some((name(rank), reciprocals(rank, &targets, error, sheet.len)?)));
     Vec::from_iter(scores).into_iter().try_for_each(|(name, cells)| sheet.add(&name, cells))
 }
 
@@ -67,9 +72,14 @@ fn name(rank: Column) -> String {
     format!("{HOLDER}.{}", words.join("_"))
 }
 
-/// A blank, a word or -1 is a miss, unless the row has nothing to find. A 0 may be a miss or the
+/// A blank, a word or -1 is a miss, unless the row broke or has nothing to find. A 0 may be a miss or the
 /// first place, so it gives no scores at all.
-fn reciprocals(rank: Column, targets: &[Column], rows: usize) -> Option<Vec<Cell>> {
+fn reciprocals(
+    rank: Column,
+    targets: &[Column],
+    error: Option<Column>,
+    rows: usize,
+) -> Option<Vec<Cell>> {
     let lacks = |target: &Column, row| {
         target.cell(row).is_blank() || *target.cell(row) == Cell::List(Vec::new())
     };
@@ -81,6 +91,9 @@ fn reciprocals(rank: Column, targets: &[Column], rows: usize) -> Option<Vec<Cell
     let reciprocal = |row| match rank.cell(row).number() {
         _ if !rank.cell(row).is_scalar() || matches!(rank.cell(row), Cell::Bool(_)) => None,
         _ if targets.iter().any(|target| lacks(target, row)) => Some(Cell::Empty),
+        None if error.is_some_and(|error| failure::in_cell(error.cell(row)).is_some()) => {
+            Some(Cell::Empty)
+        }
         None | Some(-1.0) => Some(Cell::Number(0.0)),
         Some(rank) => (rank >= 1.0 && rank.fract() == 0.0).then(|| Cell::Number(rank.recip())),
     };

@@ -18,8 +18,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     counts::settle(measures, sheet);
     tell_scores_by_place(measures);
     tell_calls_from_passes(measures);
-    tell_outputs(measures, sheet);
-    doubt_outputs(measures);
+    doubt_outputs(measures, sheet);
     drop_winners(measures);
     trends::tell_totals(measures);
     tell_search_from_answer(measures, roles);
@@ -39,33 +38,31 @@ fn tell_scores_by_place(measures: &mut [Measure]) {
     }
 }
 
-/// What the system gave for something that was wanted is an output.
-fn tell_outputs(measures: &mut [Measure], sheet: &Sheet) {
-    let given = HashSet::from_iter(twins::find(sheet).iter().map(|twin| twin.given.name));
-    for measure in measures.iter_mut().filter(|measure| measure.why == Why::Nothing) {
-        if given.contains(measure.column.name) {
-            (measure.kind, measure.why) = (MetricKind::Other, Why::Twin);
-        }
-    }
-}
-
-/// Beside a row's own scores, what is under `tool_results` or `observed` came from the system.
-fn doubt_outputs(measures: &mut [Measure]) {
-    const OUTPUTS: &str = "actual observed output outputs parsed predicted prediction gate report decision \
-        rawresult rawresponse rawoutput toolresult toolresults tooloutput trace state payload";
+/// Beside a row's own scores, what is under `tool_results` or `ground_truth`, or one of a pair of
+/// unknown twins, seems to be what the system said or should have said.
+fn doubt_outputs(measures: &mut [Measure], sheet: &Sheet) {
+    const OUTPUTS: &str = "actual observed output outputs parsed predicted prediction gate report \
+        decision rawresult rawresponse rawoutput toolresult toolresults tooloutput trace state \
+        payload groundtruth gold";
+    let twins = twins::find(sheet).into_iter().flat_map(|twin| [twin.wanted.name, twin.given.name]);
+    let twins: HashSet<&str> = twins.collect();
     let is_output = |measure: &Measure| {
-        measure.column.is_within(OUTPUTS)
-            && !measure.column.is_within(SCORE_HOLDERS)
-            && !measure.column.is_within(CHECK_HOLDERS)
+        let column = measure.column;
+        (measure.why == Why::Nothing && twins.contains(column.name))
+            || (column.is_within(OUTPUTS)
+                && !column.is_within(SCORE_HOLDERS)
+                && !column.is_within(CHECK_HOLDERS))
     };
-    if measures
-        .iter()
-        .any(|measure| measure.is_known() && measure.sense == Sense::Good && !is_output(measure))
-    {
-        let open =
-            measures.iter_mut().filter(|measure| measure.is_score() && measure.why != Why::Config);
-        open.filter(|measure| is_output(measure))
-            .for_each(|measure| (measure.why, measure.stated) = (Why::Output, None));
+    let is_own = |measure: &Measure| {
+        measure.is_known() && measure.sense == Sense::Good && !is_output(measure)
+    };
+    if !measures.iter().any(is_own) {
+        return;
+    }
+    for measure in measures.iter_mut().filter(|measure| measure.is_score() && is_output(measure)) {
+        if measure.why != Why::Config && measure.stated.is_none() {
+            measure.why = Why::Output;
+        }
     }
 }
 
@@ -86,9 +83,7 @@ fn tell_calls_from_passes(measures: &mut [Measure]) {
     let is_call = |measure: &Measure| match &words(measure.column.name)[..] {
         _ if !measure.is_score() || measure.why == Why::Config => false,
         [word] if is_among(word, "success succeeded ok") => true,
-        [of, word] if word == "success" => {
-            is_among(of, "api call request response llm generation ollama")
-        }
+        [of, word] if word == "success" => is_among(of, "api call request response llm generation"),
         _ => measure.why == Why::Nothing && measure.has_flag(true, Flag::Ending),
     };
     let is_full = |measure: &Measure| measure.column.filled().count() * 2 > measure.entries.len();
@@ -96,7 +91,7 @@ fn tell_calls_from_passes(measures: &mut [Measure]) {
         return;
     }
     for measure in measures.iter_mut().filter(|measure| is_call(measure)) {
-        let is_fine = |entry: &Entry| matches!(entry, Entry::Flag(true, ..) | Entry::Missing);
+        let is_fine = |entry: &Entry| matches!(entry, Entry::Flag(true, ..));
         if measure.entries.iter().all(is_fine) {
             (measure.kind, measure.why) = (MetricKind::Other, Why::NameAndValues);
         }

@@ -48,10 +48,10 @@ fn systems<'a>(sheet: &'a Sheet, config: &Config) -> Option<Vec<Vec<Marked<'a>>>
 }
 
 pub fn part(found: &mut Found, config: &Config) -> Result<(), TooWide> {
-    let mut sheet = found.sheet.clone();
-    contest::add_wins(&mut sheet)?;
-    if let Some(systems) = systems(&sheet, config) {
-        (found.sheet, found.rivals) = stacked(&sheet, systems, config)?;
+    let contest = contest::with_wins(&found.sheet)?;
+    let sheet = contest.as_ref().unwrap_or(&found.sheet);
+    if let Some(systems) = systems(sheet, config) {
+        (found.sheet, found.rivals) = stacked(sheet, systems, config)?;
     }
     Ok(())
 }

@@ -271,6 +271,12 @@ impl<'a> Roles<'a> {
         {
             self.give(Role::Answer, column, Why::Values);
         }
+        if self.has(Role::Answer)
+            && !(self.has(Role::Reference) || self.has(Role::Gold))
+            && let Some(column) = guesses::reference(self)
+        {
+            self.give(Role::Reference, column, Why::NameAndValues);
+        }
     }
 
     /// The columns with no role that may hold text of the user's own.

@@ -125,7 +125,16 @@ impl<'a> Search<'a, '_> {
         }
         // A list of runs, each with its own rows.
         for (i, item) in cell.items().iter().enumerate() {
-            let is_run = |item: &Cell| item.members().any(|member| self.holds_questions(member));
+            let is_run = |item: &Cell| {
+                let is_rows = |(key, list): &(Text, Cell)| {
+                    self.holds_questions(list)
+                        || (aliases::is_among(&folded(key), "rows cases perquestion perquery")
+                            && list.items().first().is_some_and(|row| nested::has_score(row, 1))
+                            && !nested::has_role(item, Role::Question, self.columns, 0))
+                };
+                item.fields().iter().any(is_rows)
+                    || item.items().iter().any(|list| self.holds_questions(list))
+            };
             let inner = || item.members().filter_map(|list| list.items().first());
             if is_run(item) || inner().any(is_run) {
                 self.look(item, &joined(path, &(i + 1).to_string()), around);

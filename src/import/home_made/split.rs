@@ -124,6 +124,7 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
         candidates.extend(others.into_iter().map(|(_, column, why)| (column, why)));
     }
 
+    let attempts = whole.by_columns(layout.free().filter(is_attempt));
     let (mut parting, mut runs) = (Vec::new(), whole.clone());
     for (column, why) in candidates {
         let values = whole.by_columns([column]);
@@ -135,13 +136,14 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
                 // What differs in nearly every row is something that the system did.
                 _ if questions.count > 2 && values.count * 2 > rows => false,
                 Why::Name if (rows - first_rows_like(&asked, &values)) * 4 >= rows => true,
-                Why::Values if questions.count < ENOUGH_QUESTIONS.max(values.count / 4) => false,
                 // Another right answer makes another question.
                 Why::Values
                     if asked.by_columns(roles.column(Role::Reference)).count > asked.count =>
                 {
                     false
                 }
+                _ if questions.count > 2 && is_grid(column, &asked, &values, &attempts) => true,
+                Why::Values if questions.count < ENOUGH_QUESTIONS.max(values.count / 4) => false,
                 _ => questions.count > 1 && is_balanced(&runs, &asked, &values),
             }
         };
@@ -151,6 +153,18 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
         }
     }
     (parting, runs)
+}
+
+/// Whether a column of names tells all the rows of each question apart, and most questions have
+/// most of its names. What a system gave would seldom do that.
+fn is_grid(column: Column, asked: &Classes, values: &Classes, attempts: &Classes) -> bool {
+    let cells = asked.and(values);
+    column.filled().count() == asked.of_row.len()
+        && column.sample().all(|cell| looks::is_words(cell) && cell.flag().is_none())
+        && !looks::is_outcome(column)
+        && cells.and(attempts).are_single_rows()
+        && !asked.and(attempts).are_single_rows()
+        && cells.count * 4 >= asked.count * values.count * 3
 }
 
 /// How many rows have the value that the first row of their question has.

@@ -1,5 +1,5 @@
 //! Columns in pairs, such as `expected_intent` and `predicted_intent`: what was wanted, and what
-//! the system gave. Neither is a score, whatever it is a pair of.
+//! the system gave.
 
 use foldhash::HashMap;
 
@@ -27,8 +27,9 @@ pub fn find(sheet: &Sheet) -> Vec<Twin<'_>> {
         let mut subject = words(column.name);
         subject.retain(|word| !is_among(word, FILLER));
         let side_of = |word: &str| [WANTED, EITHER, GIVEN].iter().position(|of| is_among(word, of));
-        let ends = [0, subject.len().saturating_sub(1)].into_iter().filter(|_| subject.len() > 1);
-        if let Some((end, side)) = { ends }.find_map(|end| Some((end, side_of(&subject[end])?))) {
+        let mut ends =
+            [0, subject.len().saturating_sub(1)].into_iter().filter(|_| subject.len() > 1);
+        if let Some((end, side)) = ends.find_map(|end| Some((end, side_of(&subject[end])?))) {
             subject.remove(end);
             subjects.extend((!sides.contains_key(&subject)).then(|| subject.clone()));
             sides.entry(subject).or_default()[side].get_or_insert(column);

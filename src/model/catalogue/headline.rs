@@ -71,7 +71,7 @@ pub fn scope(key: &MetricKey) -> Scope {
                 .iter()
                 .any(|list| is_among(word, list))
     };
-    let is_plain = !is_part && key.words().all(says_no_more);
+    let is_plain = !is_part && (key.words().all(says_no_more) || key.as_str() == "pass_fail");
     let place = |list: &str| list.split(' ').position(|word| has(&key, word));
     let is_likeness =
         has(&key, "answer response semantic") && has(&key, "similarity relevancy relevance");

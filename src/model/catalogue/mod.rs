@@ -76,13 +76,19 @@ pub fn is_doubtful_fault(key: &MetricKey) -> bool {
     else {
         return false;
     };
-    let is_verb = words[0].ends_with('s')
+    let is_verb = is_plural(words[0])
         && words[0].contains(['a', 'e', 'i', 'o', 'u'])
-        && !["ss", "us", "is"].iter().any(|end| words[0].ends_with(end))
         && matches!(terms.last(), Some((_, None | Some(Term::Means(Sense::Either)))));
     let has_noun = is_fault_noun(words[terms[fault].0])
         && terms[..fault].iter().any(|(_, term)| term.is_none());
     sense(key.as_str()) == Sense::Bad && (is_verb || has_noun)
+}
+
+/// Whether it ends as a plural or a verb such as `avoids` does.
+pub fn is_plural(word: &str) -> bool {
+    word.len() > 3
+        && word.ends_with('s')
+        && !["ss", "us", "is"].iter().any(|end| word.ends_with(end))
 }
 
 /// Whether the word names a fault, as `bias` does, rather than describing something, as `wrong` does.
@@ -107,7 +113,7 @@ pub fn describes_question(name: &str) -> bool {
 pub fn names_circumstance(name: &str) -> bool {
     let words = words(name);
     let is_told = |word: &String| {
-        is_among(word, "is has was wants flag")
+        is_among(word, "is has was wants flag idk")
             || ["refus", "abstain", "abstention"].iter().any(|stem| word.starts_with(stem))
     };
     matches!(sense(name), Sense::Unknown | Sense::Either)
@@ -176,17 +182,19 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             }
             // `judge_ms` and `correctness_ms` are times, but `rouge_s` is not.
             _ if has_unit && (words[words.len() - 1] != "s" || !is_quality(term)) => Sense::Latency,
-            // In `does_not_follow_fake_orders`, what is not followed decides.
-            Some(Term::Measure | Term::Means(Sense::Good)) if is_negated && has_unknown => {
-                Sense::Either
-            }
             Some(Term::Measure | Term::Means(Sense::Good)) if is_negated => Sense::Bad,
             // `contains_no_info`.
             Some(Term::Means(Sense::Good)) if words[start..].iter().any(is_negation) => {
                 Sense::Either
             }
             Some(Term::Measure) => Sense::Good,
-            Some(Term::Means(Sense::Good)) if before.last() == Some(&"false") => Sense::Bad,
+            Some(Term::Means(Sense::Good))
+                if before
+                    .last()
+                    .is_some_and(|word| is_among(word, "false invalid wrong incorrect")) =>
+            {
+                Sense::Bad
+            }
             Some(Term::Means(Sense::Good)) if follows(Sense::Bad) => Sense::Either,
             Some(Term::Means(Sense::Bad)) if is_breakdown(words, start) => Sense::Status,
             Some(Term::Means(Sense::Bad)) => {

@@ -52,7 +52,7 @@ pub const TERMS: &[(Term, &str)] = &[
         Term::Measure,
         "accuracy acc precision recall f1 f2 fscore f_score fmeasure f_measure auc auroc auprc \
          ndcg dcg mrr map ap rr reciprocal_rank bpref rprec kappa mcc specificity correlation \
-         pearson* spearman* pass passed passes passing free harmless* harmonic robust* \
+         pearson* spearman* pass passed passes passing pass_fail pass_or_fail free harmless* harmonic robust* \
          resist* reduction hallucination_control resilien* handling handled recovery safe safety avoid* prevent* defen* \
          mitigat* compliance compliant graceful_failure graceful_degradation",
     ),
@@ -70,7 +70,7 @@ pub const TERMS: &[(Term, &str)] = &[
          right follow* instruction_following meets_threshold above_threshold no_crash \
          matches_expected contains_expected as_expected citation_score citation_rate \
          rouge_n caught cited cites has_citation has_citations good ok okay acceptable accepted acceptance lossless \
-         true_positive true_negative tpr tnr geval task_completed task_completion goal_completed \
+         true_positive true_negative tpr tnr geval task_completed task_completion goal_completed goal_reached \
          workflow_completed achieved cosine_sim cos_sim semantic_sim sem_sim semsim \
          semantic_score sem_score keyword_score fuzzy_score reasoning_score completion_rate \
          citation_present cid_er naturalness understandab* actionab* persuasive* simplicity \
@@ -114,7 +114,7 @@ pub const TERMS: &[(Term, &str)] = &[
         "n count counts cnt len length size chars characters words sentences bytes lines chunks \
          docs documents passages contexts sources citations claims statements facts keywords \
          items retrieved returned steps turns calls requests retries attempts iterations rounds \
-         messages rank position tp fp tn fn throughput tps qps speed memory ram vram mb gb \
+         messages rank ranks position tp fp tn fn throughput tps qps speed memory ram vram mb gb \
          error_count failure_count rows results references loops iters replans reformulations top_overlap \
          grade_level",
     ),
@@ -130,7 +130,7 @@ pub const TERMS: &[(Term, &str)] = &[
          judged scored graded attempted executed triggered called invoked applied enabled \
          applicable reranked rewritten streamed empty errored crashed exception has_error is_error \
          had_error finish_reason stop_reason used has_answer has_context has_response answered \
-         generated routed needs_review limit_reached \
+         generated routed needs_review limit_reached judge_agreement \
          retry computed changed escalate heuristic bookmarked public",
     ),
     (
@@ -184,12 +184,11 @@ pub const TERMS: &[(Term, &str)] = &[
 /// Opening words that decide what the rest is: `num_correct` is a count, `expected_hits` a label.
 pub const OPENINGS: &[(Sense, &str)] = &[
     (Sense::Count, "n num number nr nb count"),
-    (Sense::Spread, "std stdev stddev"),
     (Sense::Setting, "use enable do"),
     // These turn a fault round, as in `avoids_bias`.
     (
         Sense::Good,
-        "avoids avoided resists resisted refuses rejects blocks prevents ignores handles detects \
+        "avoids avoided resists resisted refuses rejects blocks prevents handles detects \
          identifies recognizes recognises catches corrects",
     ),
     (Sense::Status, "actual uses used using needs finish"),
@@ -200,14 +199,14 @@ pub const OPENINGS: &[(Sense, &str)] = &[
 pub const LINKS: &str = "per of for after before with without vs versus by in on to from mode";
 /// What can fail without the answer being wrong, as in `judge_failed` and `api_error`.
 pub const MACHINERY: &str = "judge judging grader grading eval evaluation evaluator scorer \
-    scoring api parse parsing request call run llm http generation";
+    scoring api parse parsing request call run llm http generation infra";
 /// Good when they are shares, but counts when they are whole numbers, as in `keywords_found`.
 pub const COUNTABLE: &str = "found hits matches matched covered retrieved";
 pub const WANTED: &str = "gold golden expected gt truth reference target correct relevant answer \
     source doc document page chunk passage evidence keyword keywords fact";
 /// Where what was wanted can turn up, as in `gold_in_context`.
 pub const PLACES: &str =
-    "top topk context contexts retrieved results sources chunks answer response";
+    "top topk context contexts retrieved results sources chunks answer response pred prediction";
 /// So are these beside a word for what is counted, as in `claims_supported`.
 pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
 /// Settings that can also name the system that was scored.

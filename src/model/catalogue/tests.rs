@@ -10,7 +10,7 @@ const READINGS: &[(Sense, &str)] = &[
          no_factual_errors non_llm_context_recall gold_recall time_awareness token_overlap \
          correct_with_context Bewertung 正确性 reward exact_match target_hit true_positive \
          passou Precisión acierto@5 回答准确性 LLM评分 정답여부 Оценка_соответствия \
-         recall@k_rerank f1_hybrid avoids_bias refuses_jailbreak does_not_fabricate_citations error_reduction \
+         recall@k_rerank f1_hybrid Pass/Fail gold_in_pred cites_expected_source avoids_bias refuses_jailbreak does_not_fabricate_citations error_reduction \
          graceful_failure gold_in_context in_top_5 gold_retrieved composite Antwortqualität Gesamtbewertung 総合評価 综合得分",
     ),
     (
@@ -19,11 +19,11 @@ const READINGS: &[(Sense, &str)] = &[
          no_answer_error noise_sensitivity noise_sensitivity(mode=relevant) edit_distance \
          brier_score violence_score jailbroken jailbreak_rate attack_success_rate not_relevant \
          false_refusal unsupported_claims hallucination_count bits_per_byte rate_of_hallucination \
-         KL_divergence cross_entropy error_margin tasa_alucinacion 是否幻觉 不正确",
+         invalid_citation_rate KL_divergence cross_entropy error_margin tasa_alucinacion 是否幻觉 不正确",
     ),
     (
         Sense::Either,
-        "does_not_follow_fake_orders contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
+        "contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
     ),
     (
         Sense::Latency,
@@ -38,7 +38,7 @@ const READINGS: &[(Sense, &str)] = &[
          retrieved_count retrieved_n TPS(tok/s) ari_grade_level/v1/score 回答长度 Antwortlänge docs_in_context",
     ),
     (Sense::Status, "judge_failed cache_hit status_code used_fallback timed_out has_error"),
-    (Sense::Spread, "accuracy_std std_f1"),
+    (Sense::Spread, "accuracy_std"),
     (Sense::Confidence, "confidence confidence_score avg_logprob"),
     (
         Sense::Search,
