@@ -188,6 +188,7 @@ fn column(taken: &Taken, metrics: &[Metric]) -> [String; 3] {
         Why::Contrary => "it is named for a fault, but is high where the good scores are",
         Why::Doubted => "it may be the search's own score",
         Why::Output => "it may be what the system said or should have said",
+        Why::Describes => "its name says what is there, but not whether that is good",
         Why::SumsUp => "it rises and falls with the other scores",
         Why::Recurs => "the same questions recur under its values",
         Why::TellsApart => "it tells apart rows with one wording",

@@ -72,6 +72,8 @@ pub enum Why {
     Doubted,
     /// It has a score's name, but may be what the system said or should have said.
     Output,
+    /// Its name says that something is there, but not whether that is good.
+    Describes,
     /// The same questions recur under each of its values.
     Recurs,
     TellsApart,
@@ -89,7 +91,7 @@ pub enum Why {
 impl Why {
     /// Whether the direction that the name gives is only assumed.
     pub fn is_doubt(self) -> bool {
-        matches!(self, Self::Contrary | Self::Doubted | Self::Output)
+        matches!(self, Self::Contrary | Self::Doubted | Self::Output | Self::Describes)
     }
 }
 

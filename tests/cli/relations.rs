@@ -483,3 +483,26 @@ fn an_error_message_in_place_of_the_answer_is_told() {
     has(&told("API Error: 429"), "in place of 2 answers");
     lacks(&told("Error handling is off."), "in place of");
 }
+
+#[test]
+fn a_name_that_only_describes_is_assumed_beside_a_surer_score() {
+    let read = meant("correct,found,contains_typo,source_found,insufficient_context", |i| {
+        format!("1,1,{0},1,{0}", i % 2)
+    });
+    let doubted = [
+        "found assumed",
+        "contains_typo assumed",
+        "source_found higher",
+        "insufficient_context assumed lower",
+    ];
+    assert_eq!(read[1..], doubted);
+    assert_eq!(meant("found", |i| format!("{}", i % 2)), ["found higher"]);
+}
+
+#[test]
+fn a_plain_score_of_a_search_is_not_its_headline() {
+    assert_eq!(
+        meant("score,hit_top3", |i| format!("0.{},{}", 1 + i, i % 2)),
+        ["hit_top3 higher", "score other"]
+    );
+}

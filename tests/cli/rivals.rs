@@ -198,3 +198,10 @@ fn the_ranks_of_several_methods_give_a_run_each() {
     let summary = summary("a.json", Value::from_iter((0..4).map(row)));
     assert_mean(run_in(&summary, "vector"), "mrr", 0.5, 4);
 }
+
+#[test]
+fn two_timed_things_with_their_gap_saved_are_rivals() {
+    let header = "question,oak_time,oak_f1,elm_time,elm_f1,f1_improvement";
+    let summary = summary("a.csv", table(header, 4, |i| format!("Why {i}?,1,0.25,2,0.75,0.5")));
+    assert_mean(run_in(&summary, "elm"), "f1", 0.75, 4);
+}

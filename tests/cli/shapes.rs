@@ -180,3 +180,39 @@ fn a_word_for_no_source_is_not_a_source_that_was_missed() {
     let run = "question,retrieved_ids,expected_ids\nWho?,a.md,a.md\nWhy?,b.md,NOT AVAILABLE\n";
     assert_mean(&only_run("a.csv", run), "mrr", 1.0, 1);
 }
+
+#[test]
+fn a_chunk_is_known_by_the_key_that_the_expected_sources_use() {
+    let row = |i| {
+        let chunks = json!([{"document_id": 7, "filename": format!("{i}.md")}, {"document_id": 3, "filename": "a.md"}]);
+        json!({"question": format!("Why {i}?"), "sources": chunks, "expected_sources": ["a.md"]})
+    };
+    assert_mean(&only_run("a.json", Value::from_iter((0..3).map(row))), "mrr", 0.5, 3);
+}
+
+#[test]
+fn a_second_table_under_a_summarys_title_holds_no_questions() {
+    let rows = table("id,question,level,note,hit", 4, |i| format!("{i},Why {i}?,easy,,{}", i % 2));
+    let run = only_run("a.csv", rows + "\n# Summary by level\nlevel,total\neasy,4\n");
+    assert_eq!(run["questions"], 4);
+}
+
+#[test]
+fn an_evaluators_list_with_no_questions_is_joined_by_order() {
+    let list = |score: f64, asks: bool| {
+        Value::from_iter(
+            (0..4).map(|i| json!({"query": asks.then(|| format!("Why {i}?")), "score": score})),
+        )
+    };
+    let file = json!({"faithfulness": list(0.5, false), "correctness": list(4.0, true), "similarity": list(0.75, false)});
+    let run = only_run("a.json", file);
+    assert_mean(&run, "faithfulness", 0.5, 4);
+    assert_mean(&run, "correctness", 4.0, 4);
+}
+
+#[test]
+fn a_fact_that_one_row_lacks_makes_no_other_question() {
+    let line = |i: usize| format!("Why {}?,{},{}", i / 2, ["atlas.md", ""][i % 2], i % 2);
+    let rows = table("question,source,correct", 7, line);
+    assert_eq!(only_run("a.csv", rows)["questions"], 4);
+}

@@ -27,10 +27,10 @@ const FLAGS: [(Flag, &str, &str); 3] = [
     (
         Flag::Verdict,
         "pass passed hit correct ✓ ✔ ✅ ○ ◯ 〇 ⭕ richtig korrekt bestanden réussi correcte correcto correcta \
-         correto correta aprobado aprovado acierto corretto верно правильно doğru benar đúng đạt \
+         correto correta aprobado aprovado acierto corretto верно правильно doğru başarılı başarili benar đúng đạt \
          正确 完全正确 正確 对 通过 通過 正解 合格 정답 통과",
         "fail miss incorrect wrong ✗ ✘ ❌ × inkorrekt durchgefallen échoué incorrecte incorrecto incorrecta \
-         incorreto incorreta errado reprobado reprovado errato неверно неправильно yanlış salah sai \
+         incorreto incorreta errado reprobado reprovado errato неверно неправильно yanlış hatalı hatali başarısız başarisiz salah sai \
          错误 錯誤 错 不正确 不通过 未通过 不正解 不合格 오답",
     ),
     (Flag::Ending, "success ok succeeded successful 成功 성공", "failed failure 失败 失敗 실패"),

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::lists;
+use super::lists::{self, Style};
 use crate::config::Config;
 use crate::import::aliases::{self, Role};
 use crate::import::cell::literal;
@@ -47,7 +47,7 @@ impl<'a> Fields<'a> {
         self.0[role as usize].unwrap_or(&EMPTY)
     }
 
-    fn attempt(&self, config: &Config) -> Attempt {
+    fn attempt(&self, style: Style) -> Attempt {
         let (contexts, ids) = (self.get(Role::Contexts), self.get(Role::Retrieved));
         let expects = !self.get(Role::Expected).is_blank() || !self.get(Role::Gold).is_blank();
         let group = self.get(Role::Group);
@@ -68,7 +68,7 @@ impl<'a> Fields<'a> {
             answer: self.get(Role::Answer).text().filter(|_| talk != Some(Role::Answer)),
             trace_url: self.get(Role::TraceUrl).text(),
             error: failure::in_cell(self.get(Role::Error)),
-            chunks: lists::chunks(contexts, ids, expects, config.columns.separator.as_deref()),
+            chunks: lists::chunks(contexts, ids, expects, style),
             ranked: *contexts != Cell::Empty || *ids != Cell::Empty,
             refused: self.get(Role::Refused).flag(),
             ..Attempt::default()
@@ -89,13 +89,32 @@ pub fn suits(role: Role, cell: &Cell) -> bool {
     }
 }
 
+/// A chunk may name its source by id, by file and by title. The key to use is the one that the
+/// expected sources are given by.
+fn style<'a>(rows: &[Fields], separator: Option<&'a str>) -> Style<'a> {
+    const SAMPLE: usize = 20;
+    let expecting = || rows.iter().filter(|row| !row.get(Role::Expected).is_blank()).take(SAMPLE);
+    let finds_some = |style: &Style| {
+        expecting().any(|row| {
+            let expected = lists::judgments(row.get(Role::Expected), separator, 0.0);
+            let chunks =
+                lists::chunks(row.get(Role::Contexts), row.get(Role::Retrieved), true, *style);
+            chunks.iter().any(|chunk| expected.iter().any(|wanted| wanted.source == chunk.source))
+        })
+    };
+    let keys = [None].into_iter().chain(lists::SOURCE_KEYS.map(Some));
+    let mut styles = keys.map(|source_key| Style { separator, source_key });
+    styles.find(finds_some).unwrap_or(Style { separator, source_key: None })
+}
+
 /// One attempt for each row, without scores.
 pub fn attempts(rows: &[Fields], config: &Config) -> Vec<Attempt> {
-    let mut attempts: Vec<Attempt> = rows.iter().map(|row| row.attempt(config)).collect();
     let judgments = |cell| {
         let level = config.relevance_level.unwrap_or(1.0);
         lists::judgments(cell, config.columns.separator.as_deref(), level)
     };
+    let style = style(rows, config.columns.separator.as_deref());
+    let mut attempts: Vec<Attempt> = rows.iter().map(|row| row.attempt(style)).collect();
     // A column such as `retrieved_docs` may hold names as well as passages.
     let contexts_are_names = rows.iter().zip(&attempts).any(|(row, attempt)| {
         let unnamed = || attempt.chunks.iter().filter(|chunk| chunk.source.is_empty());

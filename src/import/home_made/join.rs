@@ -199,12 +199,14 @@ impl<'a> Part<'a> {
         differing <= 1
     }
 
-    /// Whether only their order pairs the rows: one list has ids, and the other just an index.
+    /// Whether only their order pairs the rows: one list has nothing to know them by, or it has
+    /// just an index where the other has ids.
     fn is_in_step(&self, other: &Self, role: Role) -> bool {
-        role == Role::Id
+        let is_by_index = role == Role::Id
             && self.is_indexed != other.is_indexed
-            && self.found.sheet.len == other.found.sheet.len
-            && !other.ids.iter().all(|id| self.known.contains(id))
+            && !other.ids.iter().all(|id| self.known.contains(id));
+        self.found.sheet.len == other.found.sheet.len
+            && (is_by_index || self.known.is_empty() || other.known.is_empty())
     }
 
     fn relation(&self, other: &Self, is_only_run: bool) -> Option<Relation> {
@@ -215,7 +217,13 @@ impl<'a> Part<'a> {
             () if !self.ids.is_empty() && !other.ids.is_empty() => {
                 (Role::Id, &other.ids, &self.ids)
             }
-            () => return None,
+            () => {
+                let is_more = other.has_results
+                    && !other.scores.is_empty()
+                    && self.scores.is_disjoint(&other.scores);
+                let is_more = is_more && self.is_in_step(other, Role::Question);
+                return is_more.then_some(Relation::SameQuestions(Role::Question));
+            }
         };
         let sample = keys.iter().step_by(keys.len().div_ceil(SAMPLE));
         let shared = sample.clone().filter(|key| self.known.contains(*key)).count();
@@ -317,6 +325,9 @@ impl<'a> Part<'a> {
     }
 
     fn absorb(&mut self, other: &Self) {
+        if self.known.is_empty() {
+            (self.texts, self.ids) = (other.texts.clone(), other.ids.clone());
+        }
         self.known.extend(other.known.iter().cloned());
         self.answers.extend(other.answers.iter().cloned());
         self.scores.extend(other.scores.iter().cloned());

@@ -56,7 +56,7 @@ impl Measure<'_> {
             || name.first().is_some_and(|first| first == "comment");
         // A column of times may hold the time of day, in seconds since 1970.
         if (column.is_within(INPUTS) && !is_known)
-            || numbers().next().is_some_and(|first| first >= 1e9)
+            || (!is_known && numbers().next().is_some_and(|first| first >= 1e9))
             || (matches!(sense, Sense::Unknown | Sense::Count)
                 && name.len() == 1
                 && self.counts_rows())

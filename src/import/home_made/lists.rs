@@ -16,7 +16,7 @@ const TEXT_KEYS: [&str; 8] = [
     "snippet",
     "description",
 ];
-const SOURCE_KEYS: [&str; 14] = [
+pub const SOURCE_KEYS: [&str; 14] = [
     "doc_id",
     "docId",
     "document_id",
@@ -35,11 +35,19 @@ const SOURCE_KEYS: [&str; 14] = [
 /// No id is this long: it is a passage.
 const LONGEST_ID: usize = 250;
 
+/// How a file writes its lists.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub separator: Option<&'a str>,
+    /// The key that names a chunk's source, if not the first of the usual ones.
+    pub source_key: Option<&'a str>,
+}
+
 /// Chunks best first. A chunk's source is empty where neither cell names one. Where ids and
 /// passages cannot be matched up, the passages are kept unless the ids are `needed` for scoring.
-pub fn chunks(contexts: &Cell, ids: &Cell, needed: bool, separator: Option<&str>) -> Vec<Chunk> {
-    let passages = read(&list(contexts, |text| split(text, separator)), passage);
-    let named = read(&list(ids, |text| split_ids(text, separator)), named);
+pub fn chunks(contexts: &Cell, ids: &Cell, needed: bool, style: Style) -> Vec<Chunk> {
+    let passages = read(&list(contexts, |text| split(text, style.separator)), passage, style);
+    let named = read(&list(ids, |text| split_ids(text, style.separator)), named, style);
     let joined = |(named, passage): (&Chunk, Chunk)| Chunk {
         text: passage.text.or_else(|| named.text.clone()),
         closeness: named.closeness.or(passage.closeness),
@@ -118,7 +126,7 @@ fn split_ids<'a>(text: &'a str, separator: Option<&str>) -> Vec<&'a str> {
     split(text, separator.into_iter().chain(usual).find(|mark| text.contains(mark)))
 }
 
-fn read(list: &Cell, of_text: fn(Text) -> Chunk) -> Vec<Chunk> {
+fn read(list: &Cell, of_text: fn(Text) -> Chunk, style: Style) -> Vec<Chunk> {
     let mut items: Vec<&Cell> = list.items().iter().collect();
     let rank = |item: &Cell| item.get("rank").number();
     if items.iter().all(|item| rank(item).is_some()) {
@@ -126,10 +134,11 @@ fn read(list: &Cell, of_text: fn(Text) -> Chunk) -> Vec<Chunk> {
     }
     let listed = items.into_iter().filter_map(|item| match item.items() {
         // A search returns pairs of a document and its score.
-        [found, Cell::Number(score)] => {
-            Some(Chunk { closeness: Some(Closeness::Score(*score)), ..chunk(found, of_text)? })
-        }
-        _ => chunk(item, of_text),
+        [found, Cell::Number(score)] => Some(Chunk {
+            closeness: Some(Closeness::Score(*score)),
+            ..chunk(found, of_text, style)?
+        }),
+        _ => chunk(item, of_text, style),
     });
     let mut keyed: Vec<_> = list.fields().iter().collect();
     // An object of scores has no order but theirs. Ties fall as in trec_eval.
@@ -140,14 +149,14 @@ fn read(list: &Cell, of_text: fn(Text) -> Chunk) -> Vec<Chunk> {
     let keyed = keyed.into_iter().map(|(id, item)| {
         let chunk = match item.number() {
             Some(score) => Chunk { closeness: Some(Closeness::Score(score)), ..Chunk::default() },
-            None => chunk(item, passage).unwrap_or_default(),
+            None => chunk(item, passage, style).unwrap_or_default(),
         };
         Chunk { source: id.clone(), ..chunk }
     });
     listed.chain(keyed).collect()
 }
 
-fn chunk(item: &Cell, of_text: fn(Text) -> Chunk) -> Option<Chunk> {
+fn chunk(item: &Cell, of_text: fn(Text) -> Chunk, style: Style) -> Option<Chunk> {
     if !item.is_object() {
         return item.text().map(of_text);
     }
@@ -157,7 +166,7 @@ fn chunk(item: &Cell, of_text: fn(Text) -> Chunk) -> Option<Chunk> {
         cells.filter(|cell| cell.is_scalar()).find_map(Cell::text)
     };
     let number = |keys: &[&str]| item.first(keys).number();
-    let source = field(&SOURCE_KEYS);
+    let source = field(style.source_key.as_slice()).or_else(|| field(&SOURCE_KEYS));
     let score = number(&["score", "similarity", "relevance_score"]).map(Closeness::Score);
     Some(Chunk {
         id: field(&["chunk_id", "chunkId", "id"]).filter(|id| Some(id) != source.as_ref()),
@@ -182,7 +191,10 @@ mod tests {
 
     fn read(contexts: &str, ids: &str, separator: Option<&str>) -> Vec<String> {
         let shown = |chunk: Chunk| format!("{}={}", chunk.source, chunk.text.unwrap_or_default());
-        chunks(&contexts.into(), &ids.into(), true, separator).into_iter().map(shown).collect()
+        chunks(&contexts.into(), &ids.into(), true, Style { separator, source_key: None })
+            .into_iter()
+            .map(shown)
+            .collect()
     }
 
     #[test]

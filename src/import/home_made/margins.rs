@@ -101,11 +101,21 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
             && (is_averages(row) || holds_means(sheet, row))
             && !has_scores_below(sheet, row)
     };
-    let footer = near_end.find(ends_table);
-    let is_caption = |row: usize| {
-        footer.is_some()
-            && sheet.columns().filter(|column| !column.cell(row).is_blank()).count() < 2
+    let is_lone =
+        |row: usize| sheet.columns().filter(|column| !column.cell(row).is_blank()).count() < 2;
+    let heads_summary = |&row: &usize| {
+        let is_total = |title: &str| {
+            catalogue::words(title).iter().any(|word| is_among(word, "summary totals"))
+        };
+        let mut scores = sheet.columns().filter(|column| catalogue::sense(column.key()).is_score());
+        is_lone(row)
+            && titles(row).any(|title| is_total(title) && !title.ends_with('?'))
+            && scores.any(|column| {
+                !column.is_empty() && (row..sheet.len).all(|row| column.cell(row).is_blank())
+            })
     };
+    let footer = near_end.find(|row| ends_table(row) || heads_summary(row));
+    let is_caption = |row: usize| footer.is_some() && is_lone(row);
     let end = (0..footer.unwrap_or(sheet.len)).rfind(|&row| !is_margin(&row) && !is_caption(row));
     let end = end.map_or(sheet.len, |last| last + 1);
 

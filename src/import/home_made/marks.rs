@@ -255,6 +255,20 @@ fn are_rivals(
     };
     let common =
         systems.iter().map(|system| scores(system)).reduce(|a, b| &a & &b).unwrap_or_default();
+    let is_timed = |system: &Vec<Marked>| {
+        system.iter().any(|marked| catalogue::sense(&marked.name) == Sense::Latency)
+    };
+    let is_gap = |whole: &Marked| catalogue::sense(whole.column.key()) == Sense::Spread;
+    // Whoever saves the gap between two methods, or two timed things, sets them against each other.
+    if marks.len() == 2
+        && rest.iter().any(is_gap)
+        && rest.iter().filter(is_graded).count() < 2
+        && !common.is_empty()
+        && !answers(rest)
+        && (systems.iter().all(is_timed) || marks.iter().all(|mark| is_method(mark)))
+    {
+        return true;
+    }
     // One word such as `graph` may as well name what is scored, as in `graph_coverage`.
     let methods = marks.iter().filter(|mark| is_method(mark)).count();
     let versions = marks.iter().filter(|mark| mark.contains(char::is_numeric)).count();

@@ -11,7 +11,7 @@ use super::{contest, counts, trends, twins};
 use crate::import::account::Why;
 use crate::import::aliases::{Role, is_among};
 use crate::import::cell::verdict::Flag;
-use crate::model::catalogue::{Sense, words};
+use crate::model::catalogue::{self, Sense, words};
 use crate::model::{Direction, MetricKind};
 
 pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
@@ -19,6 +19,7 @@ pub fn settle(measures: &mut Vec<Measure>, sheet: &Sheet, roles: &Roles) {
     tell_scores_by_place(measures);
     tell_calls_from_passes(measures);
     doubt_outputs(measures, sheet);
+    doubt_descriptions(measures);
     drop_winners(measures);
     trends::tell_totals(measures);
     tell_search_from_answer(measures, roles);
@@ -66,6 +67,29 @@ fn doubt_outputs(measures: &mut [Measure], sheet: &Sheet) {
     }
 }
 
+/// Beside a surer score, a `found` may say that the search was good, or just that the system answered.
+fn doubt_descriptions(measures: &mut [Measure]) {
+    let describes = |measure: &Measure| {
+        (measure.why, measure.stated) == (Why::Name, None)
+            && measure.is_score()
+            && !measure.column.is_within(SCORE_HOLDERS)
+            && !measure.column.is_within(CHECK_HOLDERS)
+            && catalogue::only_describes(&measure.name)
+    };
+    let is_sure = |measure: &Measure| {
+        measure.is_known()
+            && measure.sense == Sense::Good
+            && !measure.why.is_doubt()
+            && !describes(measure)
+    };
+    if measures.iter().any(is_sure) {
+        measures
+            .iter_mut()
+            .filter(|measure| describes(measure))
+            .for_each(|measure| measure.why = Why::Describes);
+    }
+}
+
 /// Where there are scores, the names of the winners add nothing to count.
 fn drop_winners(measures: &mut Vec<Measure>) {
     let names_winners = |measure: &Measure| {
@@ -106,6 +130,9 @@ fn tell_search_from_answer(measures: &mut [Measure], roles: &Roles) {
     let searches = roles.has(Role::Contexts) || roles.has(Role::Retrieved);
     let is_compared = answer.is_some() && has_reference && !searches;
     let known = measures.iter().filter(|measure| measure.is_known()).count();
+    let is_hit =
+        |measure: &Measure| words(&measure.name).iter().any(|word| is_among(word, "hit mrr ndcg"));
+    let is_of_search = answer.is_none() && roles.has(Role::Question) && measures.iter().any(is_hit);
     let of_search: Vec<String> = (measures.iter().filter(|measure| measure.sense == Sense::Search))
         .filter_map(|measure| words(&measure.name).pop())
         .collect();
@@ -127,10 +154,17 @@ fn tell_search_from_answer(measures: &mut [Measure], roles: &Roles) {
             {
                 false
             }
-            (Sense::Good, ["similarity"] | ["similarity", "score"])
-                if known > 1
-                    && (measure.column.is_within("retrieval search")
-                        || (answer.is_none() && (searches || !is_referenced))) =>
+            (Sense::Good, ["score"])
+                if is_of_search && measure.numbers().any(|number| number.fract() != 0.0) =>
+            {
+                false
+            }
+            (
+                Sense::Good,
+                ["similarity"] | ["similarity", "score"] | ["avg" | "mean", _, "similarity"],
+            ) if known > 1
+                && (measure.column.is_within("retrieval search")
+                    || (answer.is_none() && (searches || !is_referenced))) =>
             {
                 false
             }

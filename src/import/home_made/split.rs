@@ -15,6 +15,7 @@ use super::{about, naming, rivals};
 use crate::config::Config;
 use crate::import::account::Why;
 use crate::import::aliases::{self, Role};
+use crate::import::cell::Cell;
 use crate::import::scrub;
 use crate::model::Text;
 use crate::model::catalogue::Sense;
@@ -217,6 +218,14 @@ fn identity<'a>(
     // Where every question recurs as often, text of no known meaning is more likely the system's.
     let are_repeats =
         sizes.iter().all(|&size| size == sizes[0]) && asked.count >= sizes[0] * runs.count;
+    // A fact that was not saved is not another fact.
+    let is_saved = |column: &Column| {
+        let mut firsts = HashMap::default();
+        asked.of_row.iter().enumerate().all(|(row, class)| {
+            let is_blank = column.cell(row).is_blank();
+            *firsts.entry(class).or_insert(is_blank) == is_blank
+        })
+    };
     let describes = |column: &Column| {
         let is_fact = naming::sense(*column) == Sense::Label
             || column.is_within(INPUTS)
@@ -227,6 +236,8 @@ fn identity<'a>(
             && !looks::is_outcome(*column);
         (is_fact || is_text)
             && layout.measure(*column).is_none()
+            && column.sample().all(Cell::is_scalar)
+            && is_saved(column)
             && !is_attempt(column)
             && !looks::is_volatile(*column)
             && !(are_repeats && looks::numbers_rows(*column))
@@ -237,14 +248,6 @@ fn identity<'a>(
     candidates.sort_by_key(|column| {
         (looks::numbers_rows(*column), naming::sense(*column) != Sense::Label)
     });
-    // A right answer that was not saved is not another right answer.
-    let is_saved = |column: &Column| {
-        let mut firsts = HashMap::default();
-        asked.of_row.iter().enumerate().all(|(row, class)| {
-            let is_blank = column.cell(row).is_blank();
-            *firsts.entry(class).or_insert(is_blank) == is_blank
-        })
-    };
     let right = [Role::Reference, Role::Gold].into_iter().filter_map(|role| roles.column(role));
     candidates.extend(right.filter(is_saved));
     // The study tells questions apart by their group and sources without being asked.

@@ -21,7 +21,7 @@ const MACHINERY: &str = "api request run llm generation response model call http
 const FILLER: &str = "has had is was out message msg type flag code occurred parse parsing test case \
     final overall metadata meta info detail details result results";
 /// Scores that no judge made.
-const COMPUTED: &str = "@ at mrr ndcg map em exact f1 bleu rouge hit";
+const COMPUTED: &str = "@ at mrr reciprocal rr ndcg map em exact f1 bleu rouge hit";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fault {

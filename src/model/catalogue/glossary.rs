@@ -14,10 +14,10 @@ answer: תשובה *antwort respuesta resposta réponse risposta antwoord jawaba
     câu_trả_lời ответ ответа إجابة الإجابة پاسخ उत्तर 答案 解答
 actual: tatsächlich* 实际 實際 実際 실제 фактическ*
 response: 回答 回复 回覆 响应 応答 답변 응답
-generated: observada observado generiert* generada generado gerada gerado obtenida obtenido obtida obtido générée \
+generated: üretilen observada observado generiert* generada generado gerada gerado obtenida obtenido obtida obtido générée \
     obtenue сгенерированн* полученн* 生成 생성 생성된
 predicted: predicción predicha predicho previsto prevista prédite 预测 預測 予測 예측
-expected: erwartet* soll esperada* esperado* attendu* ожидаем* 期望 预期 預期 期待 想定 기대 예상
+expected: beklenen erwartet* soll esperada* esperado* attendu* ожидаем* 期望 预期 預期 期待 想定 기대 예상
 reference: referenz referencia эталон* 标准 標準 参考 參考 模範 모범
 gold_answer: musterantwort musterlösung referenzantwort gabarito jawaban_benar đáp_án 正确答案 正確答案 정답
 model: modell modelo modèle modello модель модели 模型 モデル 모델
@@ -57,7 +57,7 @@ score: *bewertung *punkte *punktzahl nota puntuación puntaje pontuação punteg
     calificación skor điểm оценка балл* 得分 分数 分數 评分 評分 打分 スコア 得点 評点 点数 評価 점수
 verdict: urteil veredicto veredito вердикт 判定 판정
 result: ergebnis resultado résultat результат 结果 結果 결과
-status: estado statut статус 状态 狀態 상태
+status: durum estado statut статус 状态 狀態 상태
 judge: juez juiz juge 裁判
 evaluation: evaluación avaliação 评估 评测 評估 평가
 passed: bestanden passou aprobado aprovado aprobada aprovada réussi 通过 通過 合格 통과

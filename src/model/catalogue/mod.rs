@@ -120,6 +120,19 @@ pub fn names_circumstance(name: &str) -> bool {
         && (words.iter().any(is_told) || words.last().is_some_and(|last| last.ends_with("ed")))
 }
 
+/// Whether the name only says that something is there, as `found` and `contains_typo` do, and not
+/// that it is what was wanted.
+pub fn only_describes(name: &str) -> bool {
+    let words = words(name);
+    let is_told = |word: &String| is_among(word, names::DESCRIBING);
+    let says_more = |word: &String| {
+        is_among(word, names::WANTED)
+            || is_among(word.trim_end_matches('s'), names::WANTED)
+            || (!is_told(word) && is_quality(term(word)))
+    };
+    words != ["contains"] && words.iter().any(is_told) && !words.iter().any(says_more)
+}
+
 /// Whether whole numbers under a score's name would be counts, as under `total_relevant`.
 pub fn may_count(name: &str) -> bool {
     let key = MetricKey::new(&english(name));
@@ -187,6 +200,8 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             Some(Term::Means(Sense::Good)) if words[start..].iter().any(is_negation) => {
                 Sense::Either
             }
+            // `safety_risk` and `safety_flagged`.
+            Some(Term::Measure) if is_either && words[start].starts_with("safe") => Sense::Either,
             Some(Term::Measure) => Sense::Good,
             Some(Term::Means(Sense::Good))
                 if before
@@ -235,7 +250,11 @@ fn last_known(words: &[&str], terms: &[(usize, Option<Term>)]) -> Sense {
             {
                 continue;
             }
-            Some(Term::Means(Sense::Status)) if words.last() == Some(&"rate") => Sense::Either,
+            Some(Term::Means(Sense::Status | Sense::Label))
+                if is_among(words[words.len() - 1], "rate ratio") =>
+            {
+                Sense::Either
+            }
             Some(Term::Means(sense)) => sense,
         };
     }

@@ -63,7 +63,7 @@ pub const TERMS: &[(Term, &str)] = &[
          honest* useful* utility adheren* alignment aligned coverage covered support supported \
          entail* attribut* hit hits match matches matched matching em exact bleu* sacrebleu \
          rouge* meteor chrf* comet bert bertscore bleurt cider spice sari jaccard iou dice \
-         overlap similarity semscore success* succeeded solved resolved win wins won winrate \
+         overlap similarity semscore success* succeeded solved resolved win wins won winrate preferred \
          reward validity valid found contains equivalen* agree* satisf* polite* empath* \
          professional* appropriate* adequa* readab* informative* creativ* effective* efficien* \
          awareness thorough* fidelity fairness unbiased nontoxic utiliz* utilis* sufficien* \
@@ -211,6 +211,8 @@ pub const PLACES: &str =
 pub const SORTED: &str = "relevant correct supported valid cited grounded found matched passed";
 /// Settings that can also name the system that was scored.
 pub const METHODS: &str = "rerank reranker reranking hyde hybrid rewrite cot";
+/// Good or bad in most names, but also said of what a system or its input was like.
+pub const DESCRIBING: &str = "found contains covered caught sufficient insufficient above";
 pub const NEGATIONS: &str = "no non not never without zero";
 
 /// Labels that are facts about the question even when they hold true and false.

@@ -23,7 +23,7 @@ const READINGS: &[(Sense, &str)] = &[
     ),
     (
         Sense::Either,
-        "contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
+        "safety_risk source_ratio contains_no_info refusal_rate spiciness_score latency_score toxicity_match timeout_rate",
     ),
     (
         Sense::Latency,
