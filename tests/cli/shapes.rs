@@ -11,9 +11,10 @@ fn the_rank_of_the_right_result_gives_mrr_with_the_misses_in_it() {
     let ranks = |cells: [&'static str; 4]| {
         table("question,hit_rank", 4, |i| format!("Why {i}?,{}", cells[i]))
     };
-    for miss in ["", "-1", "NOT_FOUND"] {
+    for miss in ["", "-1", "-", ">10", "NOT_FOUND"] {
         assert_mean(&only_run("a.csv", ranks(["1", "2", "4", miss])), "mrr", 0.4375, 4);
     }
+    assert_mean(&only_run("a.csv", ranks(["1", "２", "ca. 4", ""])), "mrr", 0.5, 3);
     let unanswerable = "question,gold_doc,rank\nWho?,a.md,2\nWhy?,b.md,\nHow?,,\n";
     assert_mean(&only_run("a.csv", unanswerable), "mrr", 0.25, 2);
     // 0 may be the first place or a miss.

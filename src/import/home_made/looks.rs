@@ -7,6 +7,7 @@ use super::sheet::Column;
 use crate::import::aliases::{REASONS, is_among};
 use crate::import::cell::Cell;
 use crate::import::cell::literal;
+use crate::import::table::number::{Notation, Reading};
 use crate::model::Text;
 use crate::model::catalogue::words;
 
@@ -22,6 +23,14 @@ const ATTEMPT: &str =
 
 pub fn is_words(cell: &Cell) -> bool {
     cell.number().is_none() && !matches!(cell, Cell::Bool(_))
+}
+
+/// The number in a cell, in whatever digits it is written.
+pub fn number(cell: &Cell) -> Option<f64> {
+    cell.number().or_else(|| match Notation::default().read(cell.as_str()?) {
+        Reading::Number(number) => Some(number),
+        _ => None,
+    })
 }
 
 pub fn is_sentence(cell: &Cell) -> bool {

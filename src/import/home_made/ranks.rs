@@ -2,6 +2,7 @@
 //!
 //! The mean of the ranks themselves would leave out the misses, and so favour a search that misses.
 
+use super::looks::number;
 use super::roles::Roles;
 use super::sheet::{Column, Sheet, TooWide};
 use super::{hints, naming};
@@ -72,7 +73,15 @@ fn name(rank: Column) -> String {
     format!("{HOLDER}.{}", words.join("_"))
 }
 
-/// A blank, a word or -1 is a miss, unless the row broke or has nothing to find. A 0 may be a miss or the
+fn is_miss(cell: &Cell) -> bool {
+    const MISSES: &str = "notfound miss missed none no inf notretrieved";
+    cell.is_blank()
+        || cell
+            .as_str()
+            .is_some_and(|text| text.starts_with('>') || is_among(&folded(text), MISSES))
+}
+
+/// A blank, "not found" or -1 is a miss, unless the row broke or has nothing to find. A 0 may be a miss or the
 /// first place, so it gives no scores at all.
 fn reciprocals(
     rank: Column,
@@ -83,17 +92,18 @@ fn reciprocals(
     let lacks = |target: &Column, row| {
         target.cell(row).is_blank() || *target.cell(row) == Cell::List(Vec::new())
     };
-    let is_found = |row: &usize| rank.cell(*row).number() >= Some(1.0);
+    let is_found = |row: &usize| number(rank.cell(*row)) >= Some(1.0);
     let is_needed = |target: &&Column| {
         !target.is_empty() && (0..rows).filter(is_found).all(|row| !lacks(target, row))
     };
     let targets: Vec<&Column> = targets.iter().filter(is_needed).collect();
-    let reciprocal = |row| match rank.cell(row).number() {
+    let reciprocal = |row| match number(rank.cell(row)) {
         _ if !rank.cell(row).is_scalar() || matches!(rank.cell(row), Cell::Bool(_)) => None,
         _ if targets.iter().any(|target| lacks(target, row)) => Some(Cell::Empty),
         None if error.is_some_and(|error| failure::in_cell(error.cell(row)).is_some()) => {
             Some(Cell::Empty)
         }
+        None if !is_miss(rank.cell(row)) => Some(Cell::Empty),
         None | Some(-1.0) => Some(Cell::Number(0.0)),
         Some(rank) => (rank >= 1.0 && rank.fract() == 0.0).then(|| Cell::Number(rank.recip())),
     };

@@ -155,6 +155,7 @@ impl Rivals {
             };
             let (kind, is_score) = (run.metrics[place].kind, run.metrics[place].is_quality());
             match self.0.iter().find(|source| source.name == column && source.system == system) {
+                Some(source) if contest::system(&source.saved).is_some() => {}
                 Some(source) => {
                     let total = |mean| Total {
                         key: saved_key(&source.saved, system, kind),

@@ -2,6 +2,7 @@
 //!
 //! Names decide wherever they can, so that every run of one script gets the same metrics.
 
+use super::looks::number;
 use super::sheet::{Column, Sheet, TooWide};
 use crate::config::columns::Columns;
 use crate::import::aliases::{self, is_among};
@@ -24,8 +25,8 @@ pub struct Share<'a> {
 
 impl Share<'_> {
     fn of_row(&self, row: usize) -> Option<f64> {
-        let total = self.total.cell(row).number().filter(|total| *total > 0.0)?;
-        Some(self.part.cell(row).number()? / total)
+        let total = number(self.total.cell(row)).filter(|total| *total > 0.0)?;
+        Some(number(self.part.cell(row))? / total)
     }
 
     /// `passed_tests` gives `tests_passed_rate`.
@@ -67,8 +68,8 @@ fn noun(column: Column, marks: &str) -> Option<Vec<String>> {
     let is_thing = |word: &String| {
         matches!(catalogue::sense(word), Sense::Unknown | Sense::Count | Sense::Label)
     };
-    let is_whole = |cell: &Cell| cell.number().is_some_and(|number| number.fract() == 0.0);
-    (noun.iter().all(is_thing) && !column.is_empty() && column.filled().all(is_whole))
+    let is_whole = column.filled().filter_map(number).all(|number| number.fract() == 0.0);
+    (noun.iter().all(is_thing) && is_whole && column.mostly(|cell| number(cell).is_some()))
         .then(|| noun.iter().map(|word| word.trim_end_matches('s').to_owned()).collect())
 }
 
