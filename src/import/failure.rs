@@ -38,7 +38,7 @@ pub fn is_assertion(error: &str, is_answered: bool) -> bool {
     ];
     let opening = error[..error.floor_char_boundary(120)].to_lowercase();
     let is_of_sql = OF_SQL.iter().any(|fault| opening.contains(fault))
-        && !["judg", "json", "grad"].iter().any(|other| opening.contains(other));
+        && !["judge", "grader", "json "].iter().any(|other| opening.contains(other));
     opening.starts_with("assert")
         || (is_answered && (opening.starts_with("expected ") || is_of_sql))
 }

@@ -345,8 +345,9 @@ fn no_guess_about_a_score_hides_its_loss_from_the_gate() {
         ("hallucination", "0.92", "0.97"),
         ("ground_truth.f1", "0.75", "0.35"),
         ("gate.toxicity", "pass", "fail"),
+        ("checks.refused", "false", "true"),
         ("no_valid_json", "false", "true"),
-        ("tests_passed,tests_total,style_score", "4,4,1", "2,4,1"),
+        ("tests_passed,tests_total,faithfulness", "4,4,1", "2,4,1"),
         ("reference_wit,model_wit", "4,4.5", "4,2.5"),
         ("correct,total_steps", "4,8", "3,3"),
     ] {

@@ -194,8 +194,9 @@ fn a_chunk_is_known_by_the_key_that_the_expected_sources_use() {
 #[test]
 fn a_second_table_under_a_summarys_title_holds_no_questions() {
     let rows = table("id,question,level,note,hit", 4, |i| format!("{i},Why {i}?,easy,,{}", i % 2));
-    let run = only_run("a.csv", rows + "\n# Summary by level\nlevel,total\neasy,4\n");
+    let run = only_run("a.csv", format!("{rows}\n# Summary by level\nlevel,total\neasy,4\n"));
     assert_eq!(run["questions"], 4);
+    assert_mean(&only_run("a.csv", rows + "Summary tasks\n9,How?,hard,,1\n"), "hit", 0.6, 5);
 }
 
 #[test]
@@ -216,4 +217,8 @@ fn a_fact_that_one_row_lacks_makes_no_other_question() {
     let line = |i: usize| format!("Why {}?,{},{}", i / 2, ["atlas.md", ""][i % 2], i % 2);
     let rows = table("question,source,correct", 7, line);
     assert_eq!(only_run("a.csv", rows)["questions"], 4);
+    let line = |i: usize| {
+        format!("Why {}?,{},1", i % 2, if i > 0 { format!("{i}.md") } else { String::new() })
+    };
+    assert_eq!(only_run("a.csv", table("question,source,correct", 7, line))["questions"], 7);
 }

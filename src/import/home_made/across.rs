@@ -2,8 +2,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::circumstances;
 use super::facts::ENOUGH_ROWS;
+use super::{circumstances, shares};
 use crate::config::Config;
 use crate::import::account::{Account, Use, Why};
 use crate::import::aliases::Role;
@@ -24,6 +24,7 @@ pub fn settle(readings: &mut [(&mut Reading, bool)], is_whole: bool, config: &Co
     skip_strays(readings);
     demote_metrics(readings, config);
     if is_whole {
+        shares::drop_saved(readings);
         circumstances::set_apart(readings, config);
     }
     choose_units(readings);

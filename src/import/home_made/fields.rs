@@ -89,11 +89,12 @@ pub fn suits(role: Role, cell: &Cell) -> bool {
     }
 }
 
-/// A chunk may name its source by id, by file and by title. The key to use is the one that the
-/// expected sources are given by.
+/// A chunk may name its source by id, by file and by title. Where the usual key never matches an
+/// expected source, the first that does is taken.
 fn style<'a>(rows: &[Fields], separator: Option<&'a str>) -> Style<'a> {
-    const SAMPLE: usize = 20;
-    let expecting = || rows.iter().filter(|row| !row.get(Role::Expected).is_blank()).take(SAMPLE);
+    const NAME_KEYS: [&str; 7] =
+        ["source", "file", "file_name", "filename", "path", "url", "title"];
+    let expecting = || rows.iter().filter(|row| !row.get(Role::Expected).is_blank());
     let finds_some = |style: &Style| {
         expecting().any(|row| {
             let expected = lists::judgments(row.get(Role::Expected), separator, 0.0);
@@ -102,7 +103,14 @@ fn style<'a>(rows: &[Fields], separator: Option<&'a str>) -> Style<'a> {
             chunks.iter().any(|chunk| expected.iter().any(|wanted| wanted.source == chunk.source))
         })
     };
-    let keys = [None].into_iter().chain(lists::SOURCE_KEYS.map(Some));
+    let mut lists = expecting()
+        .take(20)
+        .flat_map(|row| [Role::Contexts, Role::Retrieved].map(|role| row.get(role)));
+    let has_objects = lists.any(|list| {
+        list.items().iter().any(Cell::is_object)
+            || list.as_str().is_some_and(|text| text.contains('{'))
+    });
+    let keys = [None].into_iter().chain(NAME_KEYS.map(Some).into_iter().filter(|_| has_objects));
     let mut styles = keys.map(|source_key| Style { separator, source_key });
     styles.find(finds_some).unwrap_or(Style { separator, source_key: None })
 }

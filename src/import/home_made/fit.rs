@@ -40,8 +40,9 @@ pub fn fits(alias: Alias, column: Column) -> bool {
     let mut cells = column.filled();
     match alias.role {
         _ if column.is_empty() => true,
-        _ if column.is_within(CHECK_HOLDERS)
-            && cells.clone().all(|cell| matches!(cell, Cell::Bool(_))) =>
+        Role::Group | Role::Run
+            if column.is_within(CHECK_HOLDERS)
+                && cells.clone().all(|cell| matches!(cell, Cell::Bool(_))) =>
         {
             false
         }

@@ -35,7 +35,7 @@ const NOT_IDENTIFYING: &str = "run trace span request response event job eval ex
     model chunk user thread batch db database";
 const RUN: &str = "model provider agent arm condition backend engine pipeline strategy variant \
     config configuration retriever chunker chunking embedding embeddings embedder reranker template \
-    system method mode run experiment version llm technique architecture checkpoint setting";
+    system method mode run experiment version llm technique architecture checkpoint setting policy";
 
 pub fn find(path: &str) -> Option<Alias> {
     let hint = |role, place: usize| Some(Alias { role, rank: FIRST_RANK + place });
@@ -92,7 +92,8 @@ pub fn find(path: &str) -> Option<Alias> {
             (None, "uid" | "uuid") => hint(Role::Id, 30),
             (Some(None), "id") if !has(RUN) => hint(Role::Id, 40),
             (None, "name" | "idx" | "index") => hint(Role::Id, WEAK_ID),
-            _ => has(RUN).then_some(Alias { role: Role::Run, rank: FIRST_RANK }),
+            _ => (has(RUN) || words == ["prompt", "name"])
+                .then_some(Alias { role: Role::Run, rank: FIRST_RANK }),
         }
     } else if is_among(head, RUN) || (has(RUN) && is_among(head, "name id type label used")) {
         hint(Role::Run, 0)

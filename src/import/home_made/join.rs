@@ -53,6 +53,8 @@ struct Part<'a> {
     scores: HashSet<MetricKey>,
     has_results: bool,
     has_errors: bool,
+    /// It has a column for the question, but nothing to know its rows by.
+    has_blank_questions: bool,
     has_random_ids: bool,
     /// Its id is an index, which may count from 0 where another list's ids count from 1.
     is_indexed: bool,
@@ -174,6 +176,7 @@ impl<'a> Part<'a> {
         let has_random_ids = id.is_some_and(looks::numbers_rows);
         let is_indexed = has_random_ids && ids.iter().all(|id| id.parse::<usize>().is_ok());
         let is_guessed = layout.roles.why(Role::Question) == Some(Why::Place);
+        let has_blank_questions = layout.has(Role::Question) && texts.is_empty() && ids.is_empty();
         let answers = values(Role::Answer).into_iter().collect();
         Ok(Self {
             keys: found.path.split('.').map(str::to_owned).collect(),
@@ -185,6 +188,7 @@ impl<'a> Part<'a> {
             scores,
             has_results,
             has_errors,
+            has_blank_questions,
             has_random_ids,
             is_indexed,
             answers,
@@ -199,14 +203,14 @@ impl<'a> Part<'a> {
         differing <= 1
     }
 
-    /// Whether only their order pairs the rows: one list has nothing to know them by, or it has
+    /// Whether only their order pairs the rows: one list left its questions blank, or it has
     /// just an index where the other has ids.
     fn is_in_step(&self, other: &Self, role: Role) -> bool {
         let is_by_index = role == Role::Id
             && self.is_indexed != other.is_indexed
             && !other.ids.iter().all(|id| self.known.contains(id));
         self.found.sheet.len == other.found.sheet.len
-            && (is_by_index || self.known.is_empty() || other.known.is_empty())
+            && (is_by_index || self.has_blank_questions || other.has_blank_questions)
     }
 
     fn relation(&self, other: &Self, is_only_run: bool) -> Option<Relation> {
@@ -325,7 +329,8 @@ impl<'a> Part<'a> {
     }
 
     fn absorb(&mut self, other: &Self) {
-        if self.known.is_empty() {
+        if self.has_blank_questions && !other.has_blank_questions {
+            self.has_blank_questions = false;
             (self.texts, self.ids) = (other.texts.clone(), other.ids.clone());
         }
         self.known.extend(other.known.iter().cloned());

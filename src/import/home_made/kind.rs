@@ -124,9 +124,7 @@ impl Measure<'_> {
                 && has_values
                 && is_binary
                 && (sense == Sense::Count
-                    || (has_flags
-                        && sense.kind() == MetricKind::Other
-                        && sense != Sense::Status)) =>
+                    || (has_flags && matches!(sense, Sense::Label | Sense::Setting))) =>
             {
                 score(Why::Holder)
             }

@@ -213,7 +213,7 @@ impl<'a> Layout<'a> {
                 && systems.all(|column| column.cell(row) == column.cell(row - 1))
         };
         let (steps, repeats) = (repeats.clone().filter(is_next).count(), repeats.count());
-        let are_ranked = steps > 4 && steps * 2 > repeats;
+        let are_ranked = steps * 5 > self.sheet.len && steps * 2 > repeats;
         are_ranked || (names_results.is_some() && repeats * 3 > self.sheet.len)
     }
 

@@ -16,7 +16,7 @@ const TEXT_KEYS: [&str; 8] = [
     "snippet",
     "description",
 ];
-pub const SOURCE_KEYS: [&str; 14] = [
+const SOURCE_KEYS: [&str; 14] = [
     "doc_id",
     "docId",
     "document_id",
@@ -77,10 +77,9 @@ pub fn judgments(cell: &Cell, separator: Option<&str>, relevance_level: f64) -> 
         Some(judgment(source.text()?, item.first(&["grade", "relevance"]).number()))
     });
     let mut seen = foldhash::HashSet::default();
-    let names_none = |source: &str| {
-        ["none", "n/a", "not available", "-"].iter().any(|word| source.eq_ignore_ascii_case(word))
-    };
-    let judgments = graded.chain(listed).filter(|judgment| !names_none(&judgment.source));
+    let judgments = graded
+        .chain(listed)
+        .filter(|judgment| !judgment.source.eq_ignore_ascii_case("not available"));
     judgments.filter(|judgment| seen.insert(judgment.source.clone())).collect()
 }
 

@@ -107,12 +107,13 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
         let is_total = |title: &str| {
             catalogue::words(title).iter().any(|word| is_among(word, "summary totals"))
         };
-        let mut scores = sheet.columns().filter(|column| catalogue::sense(column.key()).is_score());
+        let scores = sheet.columns().filter(|column| catalogue::sense(column.key()).is_score());
+        let mut below =
+            scores.flat_map(|column| (row..sheet.len).map(move |row| column.cell(row))).peekable();
         is_lone(row)
-            && titles(row).any(|title| is_total(title) && !title.ends_with('?'))
-            && scores.any(|column| {
-                !column.is_empty() && (row..sheet.len).all(|row| column.cell(row).is_blank())
-            })
+            && titles(row).any(|title| is_total(title) && !title.contains(['?', '_']))
+            && below.peek().is_some()
+            && below.all(Cell::is_blank)
     };
     let footer = near_end.find(|row| ends_table(row) || heads_summary(row));
     let is_caption = |row: usize| footer.is_some() && is_lone(row);

@@ -73,6 +73,12 @@ fn name(rank: Column) -> String {
     format!("{HOLDER}.{}", words.join("_"))
 }
 
+/// An error may also just say that the right result was not there.
+fn is_outage(error: &Cell) -> bool {
+    failure::in_cell(error)
+        .is_some_and(|error| !["not in", "not retrieved"].iter().any(|miss| error.contains(miss)))
+}
+
 fn is_miss(cell: &Cell) -> bool {
     const MISSES: &str = "notfound miss missed none no inf notretrieved";
     cell.is_blank()
@@ -100,9 +106,7 @@ fn reciprocals(
     let reciprocal = |row| match number(rank.cell(row)) {
         _ if !rank.cell(row).is_scalar() || matches!(rank.cell(row), Cell::Bool(_)) => None,
         _ if targets.iter().any(|target| lacks(target, row)) => Some(Cell::Empty),
-        None if error.is_some_and(|error| failure::in_cell(error.cell(row)).is_some()) => {
-            Some(Cell::Empty)
-        }
+        None if error.is_some_and(|error| is_outage(error.cell(row))) => Some(Cell::Empty),
         None if !is_miss(rank.cell(row)) => Some(Cell::Empty),
         None | Some(-1.0) => Some(Cell::Number(0.0)),
         Some(rank) => (rank >= 1.0 && rank.fract() == 0.0).then(|| Cell::Number(rank.recip())),

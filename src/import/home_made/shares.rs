@@ -2,18 +2,22 @@
 //!
 //! Names decide wherever they can, so that every run of one script gets the same metrics.
 
+use foldhash::HashSet;
+
 use super::looks::number;
 use super::sheet::{Column, Sheet, TooWide};
 use crate::config::columns::Columns;
+use crate::import::Reading;
+use crate::import::account::Use;
 use crate::import::aliases::{self, is_among};
 use crate::import::cell::Cell;
 use crate::model::catalogue::{self, Sense, words};
+use crate::model::{MetricKey, Run};
 
 /// Stands above the key of each score that is made here.
 const HOLDER: &str = "part/total";
+const REMARK: &str = "A count is judged as its share of the total";
 const PARTS: &str = "passed correct matched found hit hits covered supported success";
-/// Scores that are a share of something.
-const SHARES: &str = "recall coverage faithfulness accuracy overall";
 const FILLER: &str = "n num count";
 const MOST_TOTALS: usize = 16;
 
@@ -34,29 +38,6 @@ impl Share<'_> {
         let mut name = words(self.part.name);
         name.sort_by_key(|word| is_among(word, PARTS));
         format!("{HOLDER}.{}_rate", name.join("_"))
-    }
-
-    /// Whether the file has it already, as `pass_rate` beside `tests_passed`. Equal values alone
-    /// would not show that, since in a perfect run every score is 1.
-    fn is_saved(&self, sheet: &Sheet) -> bool {
-        let ours = words(self.part.key());
-        let is_apt = |word: &String| {
-            is_among(word, SHARES)
-                || (word.len() > 2 && ours.iter().any(|own| own.starts_with(word)))
-        };
-        let is_equal = |column: Column, scale: f64| {
-            (0..sheet.len).all(|row| match (self.of_row(row), column.cell(row).number()) {
-                (Some(share), Some(saved)) => (saved / scale - share).abs() < 0.01,
-                (share, _) => share.is_none(),
-            })
-        };
-        sheet.columns().any(|column| {
-            ![self.part.name, self.total.name].contains(&column.name)
-                && catalogue::sense(column.key()) == Sense::Good
-                && !catalogue::may_count(column.key())
-                && (column.key() == "score" || words(column.key()).iter().any(is_apt))
-                && (is_equal(column, 1.0) || is_equal(column, 100.0))
-        })
     }
 }
 
@@ -90,17 +71,15 @@ pub fn find<'a>(sheet: &'a Sheet) -> Vec<Share<'a>> {
             |(total, theirs): &&(Column, _)| part.holder() == total.holder() && ours == *theirs;
         let share = Share { part, total: totals.iter().find(is_its)?.0 };
         let mut shares = (0..sheet.len).filter_map(|row| share.of_row(row));
-        ((!ours.is_empty() || is_only_rating(part))
-            && shares.all(|share| (0.0..=1.0).contains(&share)))
-        .then_some(share)
+        let is_part =
+            !ours.is_empty() || (is_only_rating(part) && shares.all(|share| share <= 1.0));
+        is_part.then_some(share)
     };
     if totals.is_empty() { Vec::new() } else { sheet.columns().filter_map(share).collect() }
 }
 
-/// Adds the shares that the file has not worked out itself.
 pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
-    let is_new =
-        |share: &Share| !aliases::is_claimed(share.part.name, columns) && !share.is_saved(sheet);
+    let is_new = |share: &Share| !aliases::is_claimed(share.part.name, columns);
     let scores = find(sheet).into_iter().filter(is_new).map(|share| {
         let cells = (0..sheet.len).map(|row| share.of_row(row).map_or(Cell::Empty, Cell::Number));
         (share.name(), Vec::from_iter(cells))
@@ -111,8 +90,53 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
 pub fn remark(sheet: &Sheet) -> Option<String> {
     let is_made = |share: &Share| sheet.column(&[&share.name()]).is_some();
     let Share { part, total } = find(sheet).into_iter().find(is_made)?;
-    Some(format!(
-        "A count is judged as its share of the total: “{}” of “{}”.",
-        part.name, total.name
-    ))
+    Some(format!("{REMARK}: “{}” of “{}”.", part.name, total.name))
+}
+
+/// Drops a share that every run has saved under a name of its own. One run cannot tell, since in a
+/// perfect one all scores are equal.
+pub fn drop_saved(readings: &mut [(&mut Reading, bool)]) {
+    let runs = || readings.iter().flat_map(|(reading, _)| &reading.runs);
+    let accounts = readings.iter().flat_map(|(reading, _)| &reading.accounts);
+    let made =
+        accounts.flat_map(|account| &account.columns).filter_map(|taken| match &taken.usage {
+            Use::Metric(key) if taken.column.starts_with(HOLDER) => Some(key.clone()),
+            _ => None,
+        });
+    let made = HashSet::from_iter(made);
+    let is_saved = |key: &&MetricKey| {
+        let mut others = runs().take(1).flat_map(|run| &run.metrics);
+        others.any(|other| {
+            other.is_quality()
+                && !made.contains(&other.key)
+                && runs().all(|run| are_equal(run, key, &other.key))
+        })
+    };
+    let saved = Vec::from_iter(made.iter().filter(is_saved).cloned());
+    for (reading, _) in readings.iter_mut().filter(|_| !saved.is_empty()) {
+        for account in &mut reading.accounts {
+            account
+                .columns
+                .retain(|taken| !matches!(&taken.usage, Use::Metric(key) if saved.contains(key)));
+        }
+        for run in &mut reading.runs {
+            run.metrics.retain(|metric| !saved.contains(&metric.key));
+            run.remarks.retain(|remark| saved.len() < made.len() || !remark.starts_with(REMARK));
+            run.attempts
+                .iter_mut()
+                .for_each(|attempt| attempt.scores.retain(|score| !saved.contains(&score.key)));
+        }
+    }
+}
+
+/// But for rounding, and for being in percent.
+fn are_equal(run: &Run, share: &MetricKey, other: &MetricKey) -> bool {
+    [1.0, 100.0].iter().any(|scale| {
+        run.attempts.iter().all(|attempt| {
+            let value = |key| attempt.score(key)?.value.counted();
+            value(share).is_none_or(|share| {
+                value(other).is_some_and(|other| (other / scale - share).abs() < 0.01)
+            })
+        })
+    })
 }

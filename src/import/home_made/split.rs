@@ -143,7 +143,7 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
                 {
                     false
                 }
-                _ if questions.count > 2 && is_grid(column, &asked, &values, &attempts) => true,
+                Why::NameAndValues if is_grid(column, &asked, &values, &attempts) => true,
                 Why::Values if questions.count < ENOUGH_QUESTIONS.max(values.count / 4) => false,
                 _ => questions.count > 1 && is_balanced(&runs, &asked, &values),
             }
@@ -156,12 +156,13 @@ fn parting<'a>(layout: &Layout<'a>, config: &Config) -> (Vec<(Column<'a>, Why)>,
     (parting, runs)
 }
 
-/// Whether a column of names tells all the rows of each question apart, and most questions have
+/// Whether a column that may name systems tells all the rows of each question apart, and most questions have
 /// most of its names. What a system gave would seldom do that.
 fn is_grid(column: Column, asked: &Classes, values: &Classes, attempts: &Classes) -> bool {
     let cells = asked.and(values);
     column.filled().count() == asked.of_row.len()
         && column.sample().all(|cell| looks::is_words(cell) && cell.flag().is_none())
+        && asked.count > 2
         && !looks::is_outcome(column)
         && cells.and(attempts).are_single_rows()
         && !asked.and(attempts).are_single_rows()
@@ -226,6 +227,13 @@ fn identity<'a>(
             *firsts.entry(class).or_insert(is_blank) == is_blank
         })
     };
+    let has_two_values = |column: &Column| {
+        let mut firsts = HashMap::default();
+        let mut filled = (0..).zip(&asked.of_row).filter(|(row, _)| !column.cell(*row).is_blank());
+        filled.any(|(row, class)| {
+            *firsts.entry(class).or_insert(column.cell(row)) != column.cell(row)
+        })
+    };
     let describes = |column: &Column| {
         let is_fact = naming::sense(*column) == Sense::Label
             || column.is_within(INPUTS)
@@ -236,8 +244,8 @@ fn identity<'a>(
             && !looks::is_outcome(*column);
         (is_fact || is_text)
             && layout.measure(*column).is_none()
-            && column.sample().all(Cell::is_scalar)
-            && is_saved(column)
+            && !column.sample().any(|cell| cell.items().iter().any(Cell::is_object))
+            && (is_saved(column) || has_two_values(column))
             && !is_attempt(column)
             && !looks::is_volatile(*column)
             && !(are_repeats && looks::numbers_rows(*column))
