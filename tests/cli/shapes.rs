@@ -151,8 +151,9 @@ fn a_number_among_texts_is_never_ambiguous() {
 
 #[test]
 fn a_grid_of_questions_and_names_is_a_run_for_each_name_even_with_gaps() {
-    let line =
-        |i: usize| format!("t{},{},{}", i / 3, ["cheap", "cascade", "oracle"][i % 3], i % 3 > 0);
+    let line = |i: usize| {
+        format!("t{},{},{}", i / 3, ["cheap", "cascade", "oracle"][i % 3], (i % 3).min(1))
+    };
     let summary = summary("a.csv", table("task_id,policy,correct", 11, line));
     assert_mean(run_in(&summary, "cheap"), "correct", 0.0, 4);
     assert_mean(run_in(&summary, "oracle"), "correct", 1.0, 3);

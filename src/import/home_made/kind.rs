@@ -55,8 +55,8 @@ impl Measure<'_> {
             || is_among(last, "model name prompt type method mode note notes scoring category")
             || name.first().is_some_and(|first| first == "comment");
         // A column of times may hold the time of day, in seconds since 1970.
-        if (column.is_within(INPUTS) && !is_known)
-            || (!is_known && numbers().next().is_some_and(|first| first >= 1e9))
+        let is_clock = numbers().next().is_some_and(|first| first >= 1e9);
+        if (!is_known && (is_clock || column.is_within(INPUTS)))
             || (matches!(sense, Sense::Unknown | Sense::Count)
                 && name.len() == 1
                 && self.counts_rows())
