@@ -55,15 +55,14 @@ pub fn take(sheet: &mut Sheet, columns: &Columns) -> Margins {
         named.into_iter().chain([first]).flatten().filter_map(Cell::as_str)
     };
     let is_titled = |row: usize, list: &str| {
-        titles(row).filter(|title| title.len() < LONGEST_TITLE && !title.ends_with('?')).any(
-            |title| {
-                let words = catalogue::words(title);
-                let is_apt = |word: &String| {
-                    [AVERAGES, OTHER_TOTALS, FILLER].iter().any(|list| is_among(word, list))
-                };
-                words.iter().any(|word| is_among(word, list)) && words.iter().all(is_apt)
-            },
-        )
+        let is_plain = |title: &&str| !title.ends_with('?') && !title.contains(char::is_numeric);
+        titles(row).filter(|title| title.len() < LONGEST_TITLE).filter(is_plain).any(|title| {
+            let words = catalogue::words(title);
+            let is_apt = |word: &String| {
+                [AVERAGES, OTHER_TOTALS, FILLER].iter().any(|list| is_among(word, list))
+            };
+            words.iter().any(|word| is_among(word, list)) && words.iter().all(is_apt)
+        })
     };
     let is_averages = |row: usize| {
         let is_word = |title: &str| {
