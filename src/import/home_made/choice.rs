@@ -10,10 +10,9 @@ use super::sheet::Column;
 use super::{fit, hints, join};
 use crate::config::Config;
 use crate::import::account::Why;
-use crate::import::aliases::{self, Role, is_among};
+use crate::import::aliases::{self, Role};
 use crate::import::{InputFile, Reading};
 use crate::model::Problem;
-use crate::model::catalogue::words;
 use crate::text::words::{list, shortened};
 
 struct Set<'a> {
@@ -153,7 +152,7 @@ fn why_not_a_run(file: &InputFile, layout: &Layout) -> Result<Option<String>, Pr
             && column.filled().count() * 2 > layout.sheet.len
             && column.name.matches('.').count() < 2
             && !looks::is_outcome(*column)
-            && !words(column.name).iter().any(|word| is_among(word, hints::REFERENCE))
+            && !column.has_word(hints::REFERENCE)
             && !fit::instructs_judge(*column)
     };
     match unsure.or_else(|| texts.find(is_prose)) {

@@ -13,7 +13,7 @@ use crate::import::aliases::{self, JUDGE, Role, is_among};
 use crate::import::cell::Cell;
 use crate::import::cell::literal;
 use crate::import::scrub;
-use crate::model::catalogue::{Sense, words};
+use crate::model::catalogue::Sense;
 use crate::model::{Field, Text};
 
 /// Below this many rows, one value throughout may be chance.
@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
             let is_run_column =
                 layout.roles.run_columns.iter().any(|(known, _)| known.name == column.name);
             let is_input = column.is_within(INPUTS);
-            let is_judges = words(column.name).iter().any(|word| is_among(word, JUDGE));
+            let is_judges = column.has_word(JUDGE);
             let setting = match () {
                 () if about::describes_run(column.name, &config.columns) => Some(Why::Name),
                 () if !is_open || is_input || is_judges || is_volatile(column) => None,

@@ -24,15 +24,16 @@ pub fn question<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
     let length =
         |column: &Column| column.sample().filter_map(Cell::as_str).map(str::len).sum::<usize>();
     let input = || open().filter(|column| column.is_within(INPUTS)).max_by_key(length);
-    let is_systems = |column: &Column| has(*column, "bot assistant generated rewritten");
+    let is_systems = |column: &Column| column.has_word("bot assistant generated rewritten");
     let asking = open().find(|column| column.mostly(asks) && !is_systems(column));
     let named = || {
         let names_it = |column: &Column| {
             words(column.key()).first().is_some_and(|first| is_among(first, hints::QUESTION))
-                && !has(*column, "type id category kind template version name hash variant")
+                && !column.has_word("type id category kind template version name hash variant")
         };
-        open()
-            .find(|column| names_it(column) && column.mostly(is_sentence) && !has(*column, DERIVED))
+        open().find(|column| {
+            names_it(column) && column.mostly(is_sentence) && !column.has_word(DERIVED)
+        })
     };
     asking.or_else(input).or_else(named).or_else(|| prose_of_id(roles, sheet))
 }
@@ -57,7 +58,7 @@ fn prose_of_id<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
             && is_plain_text(*column)
             && column.mostly(is_sentence)
             && !looks::is_outcome(*column)
-            && !has(*column, DERIVED)
+            && !column.has_word(DERIVED)
             && goes_with(*column, id, sheet.len)
                 // With one row for each id and no answer, prose after what was wanted may be the answer.
                 .is_some_and(|recurs| {
@@ -80,8 +81,8 @@ pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
     let varies = |column: &Column| column.sample().any(|cell| Some(cell) != column.sample().next());
     let open = || roles.open_texts().filter(|column| is_plain_text(*column) && varies(column));
     let named = open().find(|column| {
-        (has(*column, ANSWER)
-            || has(*column, "bot chatbot assistant")
+        (column.has_word(ANSWER)
+            || column.has_word("bot chatbot assistant")
             || is_among(&folded(column.name), hints::SYSTEM))
             && column.mostly(is_sentence)
     });
@@ -97,7 +98,7 @@ pub fn answer<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
     named
         .or_else(like_reference)
         .or_else(generated)
-        .or_else(|| made().filter(|column| has(*column, WRITTEN) && column.mostly(is_sentence)))
+        .or_else(|| made().filter(|column| column.has_word(WRITTEN) && column.mostly(is_sentence)))
 }
 
 /// Prose that is expected, whatever it is then called: `expected_focus`.
@@ -105,7 +106,7 @@ pub fn reference<'a>(roles: &Roles<'a>) -> Option<Column<'a>> {
     const OTHERS: &str = "keyword keywords context contexts chunk passage source doc document section topic note notes tool";
     roles.open_texts().find(|column| {
         words(column.name).first().is_some_and(|first| first == "expected")
-            && !has(*column, OTHERS)
+            && !column.has_word(OTHERS)
             && column.mostly(|cell| {
                 cell.as_str()
                     .is_some_and(|text| !text.starts_with('[') && text.split(' ').nth(4).is_some())
@@ -140,17 +141,13 @@ pub fn leading<'a>(roles: &Roles<'a>, sheet: &Sheet) -> Option<Column<'a>> {
     })
 }
 
-fn has(column: Column, list: &str) -> bool {
-    words(column.name).iter().any(|word| is_among(word, list))
-}
-
 /// Whether it is text that is neither a judge's, nor the right answer, nor what was retrieved.
 fn is_plain_text(column: Column) -> bool {
     const OTHERS: &str = "context contexts chunk chunks passage passages evidence source sources \
         note notes error question query prompt input type mode format style keywords thinking thought original in";
     column.name.matches('.').count() < 2
         && matches!(catalogue::sense(column.key()), Sense::Unknown | Sense::Status)
-        && ![JUDGE, REASONS, REFERENCE, OTHERS].iter().any(|list| has(column, list))
+        && ![JUDGE, REASONS, REFERENCE, OTHERS].iter().any(|list| column.has_word(list))
         && column.sample().all(Cell::is_scalar)
 }
 

@@ -60,7 +60,7 @@ pub fn is_short(cell: &Cell) -> bool {
 }
 
 pub fn is_outcome(column: Column) -> bool {
-    words(column.name).iter().any(|word| is_among(word, OUTCOMES) || is_among(word, REASONS))
+    column.has_word(OUTCOMES) || column.has_word(REASONS)
 }
 
 /// Whether it would be new in another run: a time, or the id of a call.

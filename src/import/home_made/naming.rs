@@ -3,7 +3,7 @@
 use super::contest;
 use super::sheet::Column;
 use crate::import::aliases::{JUDGE, REASONS, is_among};
-use crate::model::catalogue::{self, Sense, words};
+use crate::model::catalogue::{self, Sense};
 
 /// Nested keys that say nothing without the key above them.
 const VAGUE_KEYS: &str = "pass passed success verdict label rating grade total";
@@ -33,7 +33,7 @@ pub fn sense(column: Column) -> Sense {
 
 /// Whether words in a column of this name would be a judge's.
 pub fn names_verdict(column: Column, sense: Sense, last: &str) -> bool {
-    let is_judges = words(column.name).iter().any(|word| is_among(word, JUDGE))
+    let is_judges = column.has_word(JUDGE)
         && (is_among(last, JUDGE) || is_among(last, "response output reply raw text decision"));
     let is_graded = sense == Sense::Good
         || (sense.is_score() && is_among(last, "score verdict grade rating"))

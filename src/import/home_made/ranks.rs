@@ -29,7 +29,7 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
                 && column.mostly(|cell| cell.number().is_some() || cell.flag().is_some()))
     };
     let ranks = sheet.columns().filter(|column| {
-        has(*column, "rank ranks")
+        column.has_word("rank ranks")
             && naming::sense(*column) == Sense::Count
             && !aliases::is_claimed(column.name, columns)
     });
@@ -43,26 +43,22 @@ pub fn add_scores(sheet: &mut Sheet, columns: &Columns) -> Result<(), TooWide> {
         return Ok(());
     }
     let is_target = |column: &Column| {
-        (has(*column, hints::REFERENCE) || is_among(&folded(column.name), TARGETS))
-            && !has(*column, "rank")
+        (column.has_word(hints::REFERENCE) || is_among(&folded(column.name), TARGETS))
+            && !column.has_word("rank")
     };
     let targets: Vec<Column> = sheet.columns().filter(is_target).take(MOST_COLUMNS).collect();
     // A plain `rank` is that of the right result if the rows say which that is.
     let is_of_wanted = |rank: &Column| {
-        has(*rank, WANTED)
+        rank.has_word(WANTED)
             || rank.holder() == "ranks"
             || (rank.key().eq_ignore_ascii_case("rank")
-                && targets.iter().any(|target| has(*target, hints::REFERENCE)))
+                && targets.iter().any(|target| target.has_word(hints::REFERENCE)))
     };
     let error = roles.column(Role::Error);
     let scores = ranks.into_iter().filter(is_of_wanted);
     let scores = scores
         .filter_map(|rank| Some((name(rank), reciprocals(rank, &targets, error, sheet.len)?)));
     Vec::from_iter(scores).into_iter().try_for_each(|(name, cells)| sheet.add(&name, cells))
-}
-
-fn has(column: Column, list: &str) -> bool {
-    words(column.name).iter().any(|word| is_among(word, list))
 }
 
 /// `bm25_first_hit_rank` gives `bm25_mrr`.

@@ -78,6 +78,11 @@ impl<'a> Column<'a> {
         self.name[self.holder().len()..].trim_start_matches('.')
     }
 
+    /// Whether a word of its name, in English, is in the list.
+    pub fn has_word(&self, list: &str) -> bool {
+        catalogue::words(self.name).iter().any(|word| aliases::is_among(word, list))
+    }
+
     /// Whether one of the keys above it is in the list.
     pub fn is_within(&self, list: &str) -> bool {
         self.holder().split('.').any(|key| aliases::is_among(&catalogue::words(key).concat(), list))
