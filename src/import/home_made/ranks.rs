@@ -112,6 +112,6 @@ fn reciprocals(
 
 pub fn remark(sheet: &Sheet) -> Option<String> {
     sheet.columns().any(|column| column.holder() == HOLDER).then(|| {
-        "MRR is worked out from the saved ranks, as 1/rank. A row with no rank is a miss, and scores 0.".to_owned()
+        "MRR is worked out from the saved ranks, as 1/rank. A row with no rank is a miss and scores 0, unless it broke or has nothing to find.".to_owned()
     })
 }

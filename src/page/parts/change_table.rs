@@ -51,7 +51,7 @@ struct Row {
 struct View {
     corner: &'static str,
     paired: bool,
-    /// Some row's direction is a guess.
+    /// Every row's direction is a guess. Among known ones, a row says so itself.
     assumed: bool,
     rows: Vec<Row>,
     /// Candidates in which no question moved, when there are enough to share a line.
@@ -194,7 +194,7 @@ pub fn totals(within: Within, comparisons: &[&Comparison], rows: Rows, here: &Ad
     Html::of(&View {
         corner: rows.corner(),
         paired,
-        assumed: moving.iter().any(|moved| within.suite.metrics[moved.metric].metric.is_assumed()),
+        assumed: moving.iter().all(|moved| within.suite.metrics[moved.metric].metric.is_assumed()),
         shared: take_shared(&mut shown),
         rows: shown,
         identical: still.iter().map(|comparison| rows.name(within, comparison, here)).collect(),
